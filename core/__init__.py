@@ -1,0 +1,30 @@
+"""Rutlab from Python.
+
+    import core
+
+    core.load_model("limestone-uiuc").predict_one(confining_pressure_kpa=100, ssr=0.5, gravel_sand_ratio=1.6, cycles=1e4)
+    core.predict("silt-monismith", "cases.csv")
+
+Names are imported on first use, so that the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "InputError": "errors",
+    "Choices": "lab.mapping",
+    "Model": "models.model",
+    "built_in_models": "models.files",
+    "load_model": "models.files",
+    "predict": "models.batch",
+    "importance": "explain.importance",
+    "shap_values": "explain.shapley",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'core' has no attribute '{name}'")
+    return getattr(import_module(f"core.{_HOMES[name]}"), name)

@@ -1,0 +1,192 @@
+"""Each quantity once: column name, symbol, units, spellings and physical bounds."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core import units as u
+from core.arrays import Array, Number, significant
+from core.errors import InputError
+
+SPECIMEN = "specimen"
+MATERIAL = "material"
+STAGE = "stage"
+CYCLES = "cycles"
+CONFINING = "confining_pressure_kpa"
+DEVIATOR = "deviator_stress_kpa"
+SSR = "ssr"
+GRAVEL_SAND = "gravel_sand_ratio"
+MOISTURE = "moisture_pct"
+FREQUENCY = "frequency_hz"
+STRAIN = "permanent_strain_pct"
+RESILIENT_STRAIN = "resilient_strain_pct"
+AXIAL_STRAIN = "axial_strain_pct"
+MODULUS = "resilient_modulus_mpa"
+COHESION = "cohesion_kpa"
+FRICTION = "friction_angle_deg"
+THICKNESS = "thickness_mm"
+DEFORMATION = "permanent_deformation_mm"
+
+LABELS = (SPECIMEN, MATERIAL, STAGE)
+"""Columns that hold names, not numbers."""
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """What a column holds. Values are stored in `unit`; `low` and `high` bound what is physically possible."""
+
+    name: str
+    label: str
+    symbol: str = ""
+    unit: str = ""
+    units: u.Units = field(default_factory=lambda: u.PLAIN)
+    low: float = -math.inf
+    high: float = math.inf
+    above_low: bool = False
+    """Whether `low` itself is impossible."""
+    us_unit: str | None = None
+    typical: float = 1.0
+    """An ordinary value, from which the reader proposes a unit when a header has none."""
+    spellings: str = ""
+    """Headers that mean this quantity, between bars. Case, accents, spaces and punctuation do not count."""
+
+    @property
+    def short(self) -> str:
+        return self.symbol or self.label
+
+    @property
+    def full(self) -> str:
+        return f"{self.label} {self.symbol}".strip()
+
+    @property
+    def needs_unit(self) -> bool:
+        """Whether a bare number could mean more than one thing."""
+        return "" not in self.units and len(self.units) > 1
+
+    def stored(self, values: Number, unit: str) -> Array:
+        """Convert from `unit` to the stored unit."""
+        factor = self.units[unit] / self.units[self.unit]
+        return np.asarray(values, dtype=float) if factor == 1 else significant(np.multiply(values, factor), 13)
+
+    def shown_unit(self, us: bool = False) -> str:
+        return self.us_unit if us and self.us_unit else self.unit
+
+    def shown(self, values: Number, us: bool = False) -> Array:
+        """Convert from the stored unit to the one on screen."""
+        return np.asarray(values, dtype=float) * self.factor(us)
+
+    def factor(self, us: bool) -> float:
+        return self.units[self.unit] / self.units[self.shown_unit(us)]
+
+    def title(self, us: bool = False, short: bool = False) -> str:
+        """A heading with its unit, as for an axis: 'Confining pressure σ3 (kPa)'."""
+        name = self.short if short else self.full
+        return f"{name} ({self.shown_unit(us)})" if self.unit else name
+
+    def text(self, value: float, us: bool = False, digits: int = 3) -> str:
+        """A value with its unit, or a dash where there is none."""
+        if not math.isfinite(value):
+            return "–"
+        return f"{number(value * self.factor(us), digits)} {self.shown_unit(us)}".strip()
+
+    def result(self, value: float, us: bool = False, digits: int = 3) -> str:
+        """As `text`, with the trailing zeros that show how many digits are meant: 2.50 %."""
+        if not math.isfinite(value):
+            return "–"
+        return f"{number(value * self.factor(us), digits, True)} {self.shown_unit(us)}".strip()
+
+    def between(self, low: float, high: float, us: bool = False, digits: int = 2) -> str:
+        """An interval: '0.50 to 1.7 %'."""
+        return f"{number(low * self.factor(us), digits, True)} to {self.result(high, us, digits)}"
+
+    def impossible(self, values: Array) -> Array:
+        below = values <= self.low if self.above_low else values < self.low
+        return below | (values > self.high) | np.isinf(values)
+
+    @property
+    def rule(self) -> str:
+        """The physical bounds, in words."""
+        parts = []
+        if math.isfinite(self.low):
+            parts.append(f"{'above' if self.above_low else 'at least'} {self.text(self.low)}")
+        if math.isfinite(self.high):
+            parts.append(f"at most {self.text(self.high)}")
+        return f"{self.short} must be {' and '.join(parts) or 'finite'}"
+
+    def check(self, values: Number) -> None:
+        """Refuse values that are missing or physically impossible."""
+        values = np.asarray(values, dtype=float)
+        bad = self.impossible(values) | np.isnan(values)
+        if bad.any():
+            raise InputError(f"{self.rule}, not {values[bad].flat[0]:g}.")
+
+
+def number(value: float, digits: int = 3, zeros: bool = False) -> str:
+    """A number to `digits` significant digits, whole numbers in full: 0.0472, 4.6, 1,250."""
+    if not math.isfinite(value):
+        return "–"
+    if 10 ** (digits - 1) * (1 - 5 * 10.0 ** -(digits + 1)) <= abs(value) < 1e12:
+        return f"{value:,.0f}"
+    return f"{value:{'#' * zeros},.{digits}g}"
+
+
+# fmt: off
+_ALL = (
+    Quantity(SPECIMEN, "Specimen", spellings="specimen id|specimen no|specimen name|sample|sample id|sample no|"
+             "sample name|test|test id|test no|test name|corpo de prova|cp|amostra|ensaio|probe|probekörper|prüfkörper|"
+             "versuch|试样|试件|试样编号|试件编号"),
+    Quantity(MATERIAL, "Material", spellings="material name|material id|soil|soil name|soil id|mix|mixture|solo|"
+             "mistura|boden|baustoff|材料|土样|土类"),
+    Quantity(STAGE, "Stage", spellings="stage no|load stage|sequence|sequence no|seq|estágio|etapa|sequência|"
+             "procedimento|stufe|laststufe|阶段|加载阶段"),
+    Quantity(CYCLES, "Load cycles", "N", "", u.COUNT, low=1, high=1e12,
+             spellings="cycle|cycle no|cycle number|cycle count|n cycles|no of cycles|number of cycles|num cycles|"
+             "loading cycles|load cycle|number of loading cycles|number of load cycles|load repetitions|repetitions|"
+             "load applications|number of load applications|ciclo|ciclos|número de ciclos|nº de ciclos|n ciclos|zyklus|"
+             "zyklen|zyklenzahl|zyklenanzahl|lastzyklen|lastwechsel|lastwechselzahl|循环次数|振次|加载次数|振动次数|循环周次"),
+    Quantity(CONFINING, "Confining pressure", "σ3", "kPa", u.STRESS, 0, 1e5, us_unit="psi", typical=80,
+             spellings="sig3|s3|σc|confining|confining stress|confinement|cell pressure|chamber pressure|radial stress|"
+             "tensão confinante|tensão de confinamento|pressão confinante|pressão de confinamento|zelldruck|"
+             "zellendruck|seitendruck|围压"),
+    Quantity(DEVIATOR, "Deviator stress", "σd", "kPa", u.STRESS, 0, 1e5, True, us_unit="psi", typical=120,
+             spellings="sigd|sd|q|qd|q cyc|deviator|deviatoric stress|cyclic stress|cyclic deviator stress|"
+             "dynamic stress|tensão desvio|tensão de desvio|tensão desviadora|deviatorspannung|spannungsdeviator|"
+             "偏应力|动应力|动偏应力|动应力幅值"),
+    Quantity(SSR, "Shear stress ratio", "SSR", "", u.RATIO, 0, 1, True, spellings="剪应力比"),
+    Quantity(GRAVEL_SAND, "Gravel-to-sand ratio", "G/S", low=0, above_low=True, spellings="gravel/sand|g/s ratio|砾砂比"),
+    Quantity(MOISTURE, "Moisture content", "w", "%", u.SHARE, 0, 1000, typical=12,
+             spellings="water content|mc|ω|umidade|teor de umidade|humidade|wassergehalt|含水率|含水量"),
+    Quantity(FREQUENCY, "Frequency", "f", "Hz", u.FREQUENCY, 0, above_low=True,
+             spellings="freq|loading frequency|frequência|frequenz|频率|加载频率"),
+    Quantity("void_ratio", "Void ratio", "e", low=0, above_low=True,
+             spellings="e0|initial void ratio|índice de vazios|porenzahl|孔隙比"),
+    Quantity(STRAIN, "Permanent strain", "εp", "%", u.STRAIN, 0, 100,
+             spellings="ep|ε1p|εpl|εacc|strain|plastic strain|permanent axial strain|axial permanent strain|"
+             "accumulated strain|cumulative strain|accumulated plastic strain|cumulative plastic strain|"
+             "accumulated permanent strain|cumulative permanent strain|permanent deformation|perm strain|pd|"
+             "deformação permanente|deformação permanente específica|deformação plástica|bleibende dehnung|"
+             "plastische dehnung|bleibende verformung|累积塑性应变|累积应变|永久应变|塑性应变|永久变形|轴向累积塑性应变"),
+    Quantity(RESILIENT_STRAIN, "Resilient strain", "εr", "%", u.STRAIN, 0, 100, typical=0.05,
+             spellings="er|recoverable strain|elastic strain|deformação resiliente|elastische dehnung|回弹应变"),
+    Quantity(AXIAL_STRAIN, "Axial strain", "εa", "%", u.STRAIN, -100, 100,
+             spellings="ea|ε1|ea max|peak strain|total strain|deformação axial|axialdehnung|axiale dehnung|轴向应变"),
+    Quantity("volumetric_strain_pct", "Volumetric strain", "εv", "%", u.STRAIN, -100, 100,
+             spellings="ev|εvol|deformação volumétrica|volumendehnung|体应变|体积应变"),
+    Quantity(MODULUS, "Resilient modulus", "Mr", "MPa", u.STRESS, 0, above_low=True, us_unit="ksi", typical=150,
+             spellings="módulo de resiliência|módulo resiliente|resilienzmodul|回弹模量"),
+    Quantity(COHESION, "Cohesion", "", "kPa", u.STRESS, 0, 1e5, us_unit="psi", typical=40,
+             spellings="apparent cohesion|coesão|kohäsion|黏聚力|粘聚力"),
+    Quantity(FRICTION, "Friction angle", "φ", "°", u.ANGLE, 0, 80,
+             spellings="phi|internal friction angle|ângulo de atrito|reibungswinkel|内摩擦角"),
+    Quantity(THICKNESS, "Layer thickness", "h", "mm", u.LENGTH, 0, 1e5, True, us_unit="in", typical=200),
+    Quantity(DEFORMATION, "Permanent displacement", "δp", "mm", u.LENGTH, us_unit="in"),
+)
+# fmt: on
+
+QUANTITIES = {q.name: q for q in _ALL}
+
+
+def quantity(name: str) -> Quantity:
+    """The quantity in a column. A column of the user's own is an unbounded number under its own name."""
+    return QUANTITIES.get(name) or Quantity(name, name)

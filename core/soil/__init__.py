@@ -1,0 +1,1 @@
+"""Pure soil mechanics. Compression is positive, and stresses are in kPa."""

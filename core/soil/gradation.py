@@ -1,0 +1,51 @@
+"""The gravel-to-sand ratio G/S and Talbot's grading curve (aggregate paper, Eqs. 1-2). Sizes are in mm."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.arrays import Array, Number
+from core.errors import InputError
+
+GRAVEL_MM = 4.75
+FINES_MM = 0.075
+LARGEST_MM = 26.5
+SIEVES_MM = (0.075, 0.15, 0.3, 0.6, 1.18, 2.36, 4.75, 9.5, 16.0, 26.5)
+
+
+def gravel_sand_ratio(exponent: Number, largest: float = LARGEST_MM) -> Array:
+    """G/S of the Talbot curve P = (d/Dmax)^n."""
+    n = np.asarray(exponent, dtype=float)
+    if not (n > 0).all() or largest <= GRAVEL_MM:
+        raise InputError(f"Talbot's n must be above 0, and the largest size above {GRAVEL_MM} mm.")
+    return np.expm1(n * np.log(largest / GRAVEL_MM)) / -np.expm1(n * np.log(FINES_MM / GRAVEL_MM))
+
+
+def talbot_exponent(ratio: Number, largest: float = LARGEST_MM) -> Array:
+    """Talbot's n for a G/S. NaN where no Talbot curve has it: below 0.41 when Dmax is 26.5 mm."""
+    exponents = np.geomspace(1e-3, 5, 8000)
+    ratios = gravel_sand_ratio(exponents, largest)
+    return np.asarray(np.interp(ratio, ratios, exponents, left=np.nan, right=np.nan))
+
+
+def grading_curve(ratio: Number, sizes: Sequence[float] = SIEVES_MM, largest: float = LARGEST_MM) -> Array:
+    """Per cent passing each size, on a new last axis, for the Talbot curve with this G/S."""
+    return 100 * np.minimum(np.divide(sizes, largest), 1) ** talbot_exponent(ratio, largest)[..., None]
+
+
+def gravel_sand_ratio_from_sieves(sizes: Sequence[float], passing_pct: Sequence[float]) -> float:
+    """G/S of a sieve analysis, read between sieves on a logarithmic size axis."""
+    if len(sizes) != len(passing_pct) or len(sizes) < 2:
+        raise InputError("A sieve analysis needs at least two sieves, each with its per cent passing.")
+    order = np.argsort(sizes)
+    size, passing = np.asarray(sizes, dtype=float)[order], np.asarray(passing_pct, dtype=float)[order]
+    if not (size[0] > 0 and (np.diff(size) > 0).all()):
+        raise InputError("Sieve sizes must be above 0, and each given once.")
+    if not (np.diff(np.r_[0, passing, 100]) >= 0).all():
+        raise InputError("Per cent passing must lie between 0 and 100, and must not fall as the sieve gets larger.")
+    if (size[0] > FINES_MM and passing[0] > 0) or (size[-1] < GRAVEL_MM and passing[-1] < 100):
+        raise InputError(f"The sieves must span {FINES_MM} to {GRAVEL_MM} mm.")
+    fines, below_gravel = np.interp(np.log([FINES_MM, GRAVEL_MM]), np.log(size), passing)
+    if below_gravel == fines:
+        raise InputError("This grading has no sand, so it has no G/S.")
+    return float((100 - below_gravel) / (below_gravel - fines))

@@ -1,0 +1,53 @@
+"""Units of measure. Each table gives the size of a unit in the table's first unit."""
+
+import unicodedata
+from collections.abc import Mapping
+
+Units = Mapping[str, float]
+
+STRESS: Units = {
+    "kPa": 1.0,
+    "MPa": 1e3,
+    "GPa": 1e6,
+    "Pa": 1e-3,
+    "psi": 6.894757293168,
+    "ksi": 6894.757293168,
+    "psf": 0.04788025898,
+    "bar": 100.0,
+    "kgf/cm²": 98.0665,
+}
+SHARE: Units = {"%": 1.0, "fraction": 100.0}
+STRAIN: Units = {**SHARE, "‰": 0.1, "microstrain": 1e-4}
+RATIO: Units = {"": 1.0, "fraction": 1.0, "%": 0.01}
+PLAIN: Units = {"": 1.0, "fraction": 1.0}
+COUNT: Units = {**PLAIN, "thousands": 1e3}
+LENGTH: Units = {"mm": 1.0, "cm": 10.0, "m": 1e3, "µm": 1e-3, "in": 25.4}
+FREQUENCY: Units = {"Hz": 1.0}
+ANGLE: Units = {"°": 1.0}
+
+_SPELLINGS = {
+    "kPa": ("kn/m2", "千帕"),
+    "MPa": ("n/mm2", "mn/m2", "兆帕"),
+    "kgf/cm²": ("kg/cm2",),
+    "%": ("pct", "percent", "perc", "prozent"),
+    "fraction": ("-", "–", "frac", "mm/mm", "m/m", "in/in", "decimal"),
+    "‰": ("permille", "promille", "mm/m", "millistrain"),
+    "microstrain": ("με", "ue", "μstrain", "ustrain", "microstrains", "μm/m", "um/m", "10^-6", "1e-6", "x10^-6"),
+    "thousands": ("x1000", "×1000", "x10^3", "10^3"),
+    "µm": ("um",),
+    "in": ("inch", "inches"),
+    "°": ("deg", "degrees", "graus", "grad"),
+}
+
+
+def _key(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+_KNOWN = {_key(unit): unit for table in (STRESS, STRAIN, COUNT, LENGTH, FREQUENCY, ANGLE) for unit in table if unit}
+_KNOWN |= {_key(spelling): unit for unit, spellings in _SPELLINGS.items() for spelling in spellings}
+
+
+def unit_named(text: str) -> str | None:
+    """The unit that `text` spells, if any: 'KN/m²' is kPa."""
+    return _KNOWN.get(_key(text))
