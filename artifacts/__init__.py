@@ -1,0 +1,1 @@
+"""The papers' tables (`published/`) and the models built from them (`models/`, by `make artifacts`)."""

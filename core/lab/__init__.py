@@ -1,0 +1,1 @@
+"""Lab files to tidy tables, and the checks on them."""
