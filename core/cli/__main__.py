@@ -1,0 +1,3 @@
+from core.cli.main import app
+
+app(prog_name="rutlab")

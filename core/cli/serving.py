@@ -1,0 +1,18 @@
+"""`rutlab serve`."""
+
+from importlib import import_module, resources
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default 8501, or the next free one.")] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    browser: Annotated[bool, typer.Option(help="Open the dashboard in a browser.")] = True,
+) -> None:
+    """Run the dashboard."""
+    options = [f"--server.address={host}", f"--browser.serverAddress={host}"]
+    options += [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not browser)
+    script = str(resources.files("dashboard") / "app.py")
+    import_module("streamlit.web.cli").main(["run", script, *options], prog_name="rutlab serve")

@@ -1,0 +1,1 @@
+"""Things that make models: optimisers, validation and intervals."""

@@ -1,0 +1,33 @@
+"""The width of a 90 % interval, from errors on specimens that were left out."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from core.arrays import Array
+from core.models.interval import COVERAGE
+
+ENOUGH_SPECIMENS = 19
+"""With fewer, the 90th percentile of the errors is little more than the largest of them."""
+
+
+def half_width(errors: Array, specimens: Array) -> float:
+    """The bound that holds 90 % of the errors of a new specimen. Each specimen counts once, however many its rows.
+
+    It is the conformal quantile; with too few specimens for that, Student's t times the root mean square.
+    """
+    _, index, counts = np.unique(specimens, return_inverse=True, return_counts=True)
+    size, weight, count = np.abs(errors), 1 / counts[index] / len(counts), len(counts)
+    if count < ENOUGH_SPECIMENS:
+        return float(stdtrit(max(1, count - 1), (1 + COVERAGE) / 2) * np.sqrt(weight @ size**2))
+    order = np.argsort(size)
+    reached = np.searchsorted(np.cumsum(weight[order]), COVERAGE * (count + 1) / count - 1e-9)
+    return float(size[order][min(int(reached), len(size) - 1)])
+
+
+def basis(count: int) -> str:
+    """How an interval from `count` specimens was found."""
+    if count < ENOUGH_SPECIMENS:
+        return (
+            f"Only {count} specimens, too few to calibrate: the interval assumes normal errors on specimens left out."
+        )
+    return f"Calibrated on {count} specimens, each left out of the fit."

@@ -1,0 +1,1 @@
+"""Things that predict, and the file that holds one."""

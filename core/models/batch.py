@@ -1,0 +1,46 @@
+"""Predictions for a file of cases."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from core.lab.mapping import Choices
+from core.lab.tidy import Source, Table, read_cases
+from core.models.files import load_model
+from core.models.model import RESULTS, Model
+
+
+def predict(model: Model | str | Path, cases: pd.DataFrame | Source, choices: Choices | None = None) -> pd.DataFrame:
+    """The cases, in order, with `prediction`, `lower`, `upper` and `flags`. The cases are a tidy table or a file."""
+    model = model if isinstance(model, Model) else load_model(model)
+    table = Table(cases) if isinstance(cases, pd.DataFrame) else read_cases(cases, model.accepted, choices)
+    return with_predictions(model, table)
+
+
+def with_predictions(model: Model, table: Table) -> pd.DataFrame:
+    """The results of an earlier run that stand among the cases are kept, as `prediction (file)` and so on."""
+    cases = table.as_typed()
+    for name in RESULTS:
+        kept = name
+        while kept in cases:
+            kept += " (file)"
+        cases = cases.rename(columns={name: kept})
+    return pd.concat([cases, model.predict(table.frame)], axis=1)
+
+
+def template(model: Model) -> pd.DataFrame:
+    """Example cases, a few of the model's own tests, under the headers that it takes."""
+    tests = model.evidence.tests
+    rows = [model.defaults | test.conditions for test in tests[:: max(1, len(tests) // 5)][:6]]
+    frame = pd.DataFrame(rows)[model.names]
+    frame.insert(0, "case", [f"Case {number}" for number in range(1, len(frame) + 1)])
+    return frame
+
+
+def summary(results: pd.DataFrame) -> str:
+    """How many cases were answered, in a sentence."""
+    empty = int(results["prediction"].isna().sum())
+    doubted = int((results["flags"] != "").sum()) - empty
+    count = len(results)
+    parts = [f"{count - empty:,} of {count:,} case{'s' * (count != 1)} answered"]
+    return ", ".join(parts + [f"{doubted:,} of them with a flag"] * (doubted > 0)) + "."

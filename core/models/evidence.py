@@ -1,0 +1,107 @@
+"""The tests that a model rests on, and how far a case lies from them."""
+
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import model_validator
+
+from core.arrays import Array, Columns, blocks, significant, stacked
+from core.models.parts import Part, Vector, require
+from core.quantities import SPECIMEN
+
+DataKind = Literal["measured", "reconstructed", "simulated"]
+_KEPT_READINGS = 24
+
+
+class Test(Part):
+    """One specimen: its conditions and a thinned copy of its readings."""
+
+    __test__ = False
+
+    name: str
+    conditions: dict[str, float]
+    along: Vector
+    """Where the readings were taken, such as their cycles. Empty if the specimen is one reading."""
+    readings: Vector
+
+    def reading_at(self, position: Array) -> Array:
+        """The reading at a position, or the nearest one where the test did not reach that far."""
+        if not len(self.along):
+            return np.full(np.shape(position), self.readings[0])
+        return np.interp(position, self.along, self.readings)
+
+
+class Evidence(Part):
+    kind: DataKind
+    name: str
+    """Models that rest on the same data have the same name here, and are drawn together."""
+    conditions: list[str]
+    """The model's inputs that are constant in a test."""
+    tests: list[Test]
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        require(self.tests, "a model rests on at least one test")
+        for test in self.tests:
+            require(set(self.conditions) <= set(test.conditions), f"test {test.name} lacks a condition")
+            require(len(test.readings) == max(1, len(test.along)), f"test {test.name} lacks readings")
+        return self
+
+    @classmethod
+    def of(
+        cls, frame: pd.DataFrame, kind: DataKind, name: str, conditions: list[str], along: str | None, output: str
+    ) -> "Evidence":
+        """From a tidy table, sorted within each specimen."""
+        values = {column: frame[column].to_numpy(float) for column in (*conditions, output, *filter(None, [along]))}
+        tests = []
+        for specimen, rows in frame.groupby(SPECIMEN, sort=False).indices.items():
+            position, readings = np.empty(0), values[output][rows].mean(keepdims=True)
+            if along:
+                x = values[along][rows]
+                spacing = np.geomspace if x[0] > 0 and x[-1] > 200 * x[0] else np.linspace
+                kept = np.unique(np.searchsorted(x, spacing(x[0], x[-1], _KEPT_READINGS)).clip(max=len(x) - 1))
+                position, readings = x[kept], values[output][rows[kept]]
+            state = {column: float(significant(np.median(values[column][rows]), 9)) for column in conditions}
+            tests.append(Test(name=str(specimen), conditions=state, along=position, readings=significant(readings, 6)))
+        return cls(kind=kind, name=name, conditions=conditions, tests=tests)
+
+    @cached_property
+    def points(self) -> Array:
+        """A row of conditions for each test."""
+        return np.array([[test.conditions[name] for name in self.conditions] for test in self.tests])
+
+    @cached_property
+    def largest(self) -> float:
+        return max(float(test.readings.max()) for test in self.tests)
+
+    @cached_property
+    def _metric(self) -> tuple[Array, Array]:
+        """A centre and a matrix that whiten the conditions, scaled so that 1 is the usual gap between tests.
+
+        Whitening makes a step across the line of two correlated conditions (wet, yet heavily loaded) a long one.
+        """
+        points = np.unique(self.points, axis=0)
+        centre, deviation = points.mean(axis=0), points.std(axis=0)
+        deviation = np.where(deviation > 0, deviation, 0.1 * np.abs(centre) + 1e-9)
+        scaled = (points - centre) / deviation
+        variances, axes = np.linalg.eigh(scaled.T @ scaled / len(scaled))
+        matrix = axes / np.sqrt(np.maximum(variances, 0.05)) / deviation[:, None]
+        white = (points - centre) @ matrix
+        sample = white[:: max(1, len(white) // 200)]
+        gaps = np.sort(np.linalg.norm(sample[:, None] - white, axis=-1), axis=1)[:, min(1, len(white) - 1)]
+        return centre, matrix / max(1.25, float(np.median(gaps)))
+
+    def nearest(self, columns: Columns) -> tuple[Array, Array]:
+        """The index of the nearest test, and its distance: above 1, the case is far from every test."""
+        if not self.conditions:
+            return np.zeros((), dtype=int), np.zeros(())
+        centre, matrix = self._metric
+        cases = stacked(columns, self.conditions)
+        flat, tests = (cases.reshape(-1, len(centre)) - centre) @ matrix, (self.points - centre) @ matrix
+        index = np.empty(len(flat), dtype=int)
+        for rows in blocks(len(flat), 200_000 // len(tests)):
+            index[rows] = (flat[rows] @ tests.T - (tests**2).sum(axis=1) / 2).argmax(axis=1)
+        distance = np.linalg.norm(flat - tests[index], axis=1)
+        return index.reshape(cases.shape[:-1]), distance.reshape(cases.shape[:-1])

@@ -1,0 +1,63 @@
+"""The model file: versioned JSON, checked on the way in. Nothing in it is ever run."""
+
+import json
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from core.errors import InputError
+from core.lab.files import File
+from core.models.model import Model
+
+FORMAT = "rutlab-model"
+VERSION = 1
+SHIPPED = resources.files("artifacts") / "models"
+
+
+def to_json(model: Model) -> str:
+    return json.dumps({"format": FORMAT, "version": VERSION, "model": model.model_dump(mode="json")}) + "\n"
+
+
+def from_json(file: File) -> Model:
+    """The model in a file. A damaged, foreign or newer file is refused with its cause."""
+    try:
+        content = json.loads(file.data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file.name} is not a Rutlab model file, or it is damaged: it is not whole JSON.") from error
+    if not isinstance(content, dict) or content.get("format") != FORMAT or type(content.get("version")) is not int:
+        raise InputError(f"{file.name} is not a Rutlab model file.")
+    if content["version"] > VERSION:
+        raise InputError(f"{file.name} was made by a newer Rutlab (format {content['version']}). Upgrade to open it.")
+    try:
+        return Model.model_validate(content.get("model"))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "model"
+        raise InputError(f"{file.name} is damaged at {where}: {first['msg'].removeprefix('Value error, ')}.") from error
+
+
+@cache
+def built_in_names() -> tuple[str, ...]:
+    return tuple(
+        sorted(entry.name.removesuffix(".json") for entry in SHIPPED.iterdir() if entry.name.endswith(".json"))
+    )
+
+
+@cache
+def _built_in(name: str) -> Model:
+    return from_json(File(name, (SHIPPED / f"{name}.json").read_bytes()))
+
+
+def built_in_models() -> dict[str, Model]:
+    return {name: _built_in(name) for name in built_in_names()}
+
+
+def load_model(name: str | Path) -> Model:
+    """A built-in model by its name, or the model in a file."""
+    if name in built_in_names():
+        return _built_in(name)
+    if not Path(name).exists():
+        raise InputError(f"'{name}' is neither a model file nor a built-in model ({', '.join(built_in_names())}).")
+    return from_json(File.at(name))

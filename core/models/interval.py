@@ -1,0 +1,52 @@
+"""A model's 90 % interval."""
+
+import math
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from core.arrays import Array, Number
+from core.models.parts import Part, Vector, require
+from core.quantities import Quantity
+
+COVERAGE = 0.9
+
+
+def to_scale(values: Number, output: Quantity) -> Array:
+    """The scale on which errors are even: logarithmic for a positive output, and never past its upper bound."""
+    if output.low != 0:
+        return np.asarray(values, dtype=float)
+    with np.errstate(all="ignore"):
+        return np.log(values) - np.log1p(-np.divide(values, output.high))
+
+
+def from_scale(values: Array, output: Quantity) -> Array:
+    if output.low != 0:
+        return values
+    with np.errstate(all="ignore"):
+        return 1 / (np.exp(-values) + (1 / output.high if math.isfinite(output.high) else 0))
+
+
+class Interval(Part):
+    """Half the interval's width near the data, on the scale of `to_scale`, at points `at` along the curve."""
+
+    at: Vector
+    half_width: Vector
+    basis: str
+    """How it was found, in a sentence for the user."""
+    drift: float = 0.0
+    """The further half width for each tenfold step past the cycles tested."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        require(len(self.at) == len(self.half_width) > 0 and (self.half_width >= 0).all(), "interval widths are wrong")
+        return self
+
+    def half(self, position: Number, spread: Number, distance: Number, overshoot: Number, decades: Number) -> Array:
+        """The half width for cases at a `distance` from the nearest test, as `Evidence.nearest` gives it.
+
+        `overshoot` is how far they lie outside the tested ranges, in ranges; `decades`, past the tested cycles.
+        """
+        near = np.interp(np.arcsinh(position), np.arcsinh(self.at), self.half_width) * spread
+        return np.hypot(near * np.sqrt(np.maximum(distance, 1) + np.multiply(2, overshoot)), self.drift * decades)

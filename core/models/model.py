@@ -1,0 +1,227 @@
+"""The one model contract. Sliders, batches, explanations and reports are written against this alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, model_validator
+
+from core.arrays import Array, Columns, blocks
+from core.errors import InputError
+from core.models.cases import accepted, checked_inputs, numeric
+from core.models.evidence import Evidence
+from core.models.flags import REFUSED, Flags
+from core.models.interval import Interval, from_scale, to_scale
+from core.models.network import Network
+from core.models.parts import Part, require
+from core.models.regression import FittedLaw, Interpolated
+from core.models.strength import Strength
+from core.quantities import CYCLES, Quantity, number, quantity
+
+RESULTS = ["prediction", "lower", "upper", "flags"]
+_BLOCK_ROWS = 8192
+_BACKGROUND_ROWS = 64
+
+
+class Input(Part):
+    name: str
+    low: float
+    high: float
+    """`low` to `high` is the range tested."""
+    default: float
+    limits: tuple[float, float] | None = None
+    """Outside these the model gives no answer."""
+    direction: Literal[-1, 0, 1] = 0
+    """1 if the output should never fall as this input rises, -1 if it should never rise."""
+
+    @property
+    def quantity(self) -> Quantity:
+        return quantity(self.name)
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low or abs(self.high) or 1.0
+
+    def range_text(self, us: bool = False) -> str:
+        q = self.quantity
+        return f"{number(float(q.shown(self.low, us)))} to {q.text(self.high, us)}"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Predictions and their 90 % interval, NaN where `flags` says why there is none."""
+
+    prediction: Array
+    lower: Array
+    upper: Array
+    flags: Flags
+    nearest: Array
+    """The index of the nearest test."""
+
+    @property
+    def numbers(self) -> tuple[Array, Array, Array]:
+        return self.prediction, self.lower, self.upper
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """The answer to one case. The numbers are None where the model has none, and `flags` says why."""
+
+    prediction: float | None
+    lower: float | None
+    upper: float | None
+    flags: str
+
+
+class Model(Part):
+    name: str
+    title: str
+    family: Literal["recommended", "network", "regression"]
+    method: str
+    """What it is, in a sentence."""
+    source: str
+    inputs: list[Input] = Field(min_length=1)
+    output: str
+    along: str | None = None
+    """The input along which a test's readings run, such as the cycles."""
+    predictor: Annotated[Network | FittedLaw | Interpolated, Field(discriminator="kind")]
+    physical: bool = False
+    """Whether the inputs' directions hold by construction. If not, each prediction is checked against them."""
+    evidence: Evidence
+    interval: Interval
+    strength: Strength | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        require(len(set(self.names)) == len(self.names), "an input is declared twice")
+        require(all(i.low <= i.high for i in self.inputs), "an input's range is upside down")
+        require(self.along is None or self.along in self.names, "'along' is not an input")
+        require(set(self.evidence.conditions) == set(self.names) - {self.along}, "tests and inputs differ")
+        try:
+            self.answer(self.defaults)
+        except (KeyError, IndexError, TypeError) as error:
+            raise ValueError("the predictor does not fit the inputs") from error
+        return self
+
+    @property
+    def names(self) -> list[str]:
+        return [i.name for i in self.inputs]
+
+    @property
+    def accepted(self) -> list[str]:
+        """The columns that bear on a prediction: the inputs, and those that may stand in for σd or SSR."""
+        return accepted(self.names, self.strength)
+
+    @property
+    def defaults(self) -> dict[str, float]:
+        return {i.name: i.default for i in self.inputs}
+
+    def input(self, name: str) -> Input:
+        return next(i for i in self.inputs if i.name == name)
+
+    def predict(self, cases: pd.DataFrame | Mapping[str, object]) -> pd.DataFrame:
+        """`prediction`, `lower`, `upper` and `flags` for each row. A bad row is flagged, and the rest are answered."""
+        answer = self.answer(cases)
+        values = [a.ravel() for a in answer.numbers] + [answer.flags.texts()]
+        index = cases.index if isinstance(cases, pd.DataFrame) else None
+        return pd.DataFrame(dict(zip(RESULTS, values, strict=True)), index=index)
+
+    def predict_one(self, **case: float) -> Prediction:
+        """The answer to one case. Impossible input raises `InputError`."""
+        if unknown := [name for name in case if name not in self.accepted]:
+            raise InputError(f"{self.name} has no input {unknown[0]}. It takes {', '.join(self.names)}.")
+        *numbers, flags = self.predict(case).iloc[0]
+        if flags.startswith(REFUSED):
+            raise InputError(flags.replace(f"{REFUSED}: ", "") + ".")
+        prediction, lower, upper = (None if np.isnan(value) else float(value) for value in numbers)
+        return Prediction(prediction, lower, upper, flags)
+
+    def prepare(self, cases: pd.DataFrame | Mapping[str, object]) -> tuple[dict[str, Array], Flags]:
+        """The model's own inputs for these cases, and flags that refuse the impossible ones."""
+        given = numeric(cases, self.accepted)
+        flags = Flags(np.broadcast_shapes(*(values.shape for values in given.values())))
+        with np.errstate(all="ignore"):
+            return checked_inputs(given, self.names, self.strength, flags), flags
+
+    def answer(self, cases: pd.DataFrame | Mapping[str, object]) -> Answer:
+        """As `predict`, on arrays of any shapes that broadcast."""
+        columns, flags = self.prepare(cases)
+        output = quantity(self.output)
+        with np.errstate(all="ignore"):
+            value = self.evaluate(columns)
+            nearest, distance = self.evidence.nearest(columns)
+            overshoot, decades = self._check_ranges(columns, flags)
+            flags.caution((distance > 1) & (overshoot == 0), "no test is near this combination of inputs")
+            self._check_output(columns, value, distance, flags)
+            position = columns[self.along] if self.along else 0.0
+            half = self.interval.half(position, self.predictor.spread(columns), distance, overshoot, decades)
+            value = np.where(flags.withheld, np.nan, value)
+            centre = to_scale(value, output)
+            return Answer(value, from_scale(centre - half, output), from_scale(centre + half, output), flags, nearest)
+
+    def evaluate(self, columns: Columns) -> Array:
+        """The bare function, with no check or flag: what explanations take apart. Never show it as an answer."""
+        shape = np.broadcast_shapes(*(np.shape(columns[name]) for name in self.names))
+        result = np.empty(shape or (1,))
+        long = {name for name in self.names if np.ndim(columns[name]) == result.ndim and len(columns[name]) > 1}
+        with np.errstate(all="ignore"):
+            for rows in blocks(len(result), _BLOCK_ROWS * len(result) // max(1, result.size)):
+                result[rows] = self.predictor({n: columns[n][rows] if n in long else columns[n] for n in self.names})
+        return result.reshape(shape)
+
+    @cached_property
+    def background(self) -> dict[str, Array]:
+        """The cases against which every prediction of this model is explained."""
+        return self.sample(_BACKGROUND_ROWS)
+
+    def sample(self, rows: int = 400) -> dict[str, Array]:
+        """Up to `rows` cases that stand for the model's data: its tests, at positions spread along their curves."""
+        generator = np.random.default_rng(0)
+        chosen = generator.permutation(len(self.evidence.tests))[:rows]
+        chosen = np.tile(chosen, rows // len(chosen) if self.along else 1)
+        columns = dict(zip(self.evidence.conditions, self.evidence.points[chosen].T, strict=True))
+        if self.along:
+            first, last = np.array([self.evidence.tests[i].along[[0, -1]] for i in chosen]).T
+            columns[self.along] = first + (last - first) * (generator.permutation(len(chosen)) + 0.5) / len(chosen)
+        return {name: columns[name] for name in self.names}
+
+    def _check_ranges(self, columns: Columns, flags: Flags) -> tuple[Array, Array]:
+        """Flag inputs outside what was tested. Gives how far outside: in ranges, and in tenfold steps of N."""
+        overshoot = decades = np.zeros(())
+        for i in self.inputs:
+            x, name = columns[i.name], i.quantity.short
+            if i.limits:
+                low, high = i.limits
+                cause = f"{name} is outside this model's range (tested {i.range_text()})"
+                flags.no_answer((x < low) | (x > high), cause)
+            if i.name == CYCLES:
+                beyond = decades = np.maximum(np.log10(np.maximum(x / i.high, i.low / x)), 0)
+            else:
+                beyond = np.maximum(np.maximum(x - i.high, i.low - x) / i.span - 0.01, 0)
+                overshoot = overshoot + beyond
+            flags.caution(beyond > 0, f"{name} is outside the range tested ({i.range_text()})")
+        return overshoot, decades
+
+    def _check_output(self, columns: Columns, value: Array, distance: Array, flags: Flags) -> None:
+        output = quantity(self.output)
+        name = output.label.lower()
+        flags.no_answer(~np.isfinite(value), "the model has no finite value here")
+        if output.low == 0:
+            flags.no_answer(value <= 0, f"the model gives a {name} of zero or less here")
+        flags.no_answer(output.impossible(value) | (value == output.high), f"the model gives an impossible {name} here")
+        largest = self.evidence.largest
+        flags.caution(value > largest + abs(largest) / 10, f"above the largest {name} tested ({output.text(largest)})")
+        for i in () if self.physical else self.inputs:
+            if i.direction:
+                wrong = np.zeros((), dtype=bool)
+                for share in (0.01, -0.1):  # the slope here, and a cliff just behind
+                    x = columns[i.name]
+                    probe = np.clip(x + share * i.span, np.minimum(x, i.low), np.maximum(x, i.high))
+                    change = (self.evaluate({**columns, i.name: probe}) - value) * np.sign(share) * i.direction
+                    wrong = wrong | (change < -1e-3 * np.abs(value))
+                wrong = wrong & ((distance > 0.02) | (i.name == self.along))  # at a test, the value itself is sound
+                verb = "falls" if i.direction > 0 else "rises"
+                flags.caution(wrong, f"not physical here: {name} {verb} as {i.quantity.short} rises")

@@ -1,0 +1,38 @@
+"""What the parts of a model file share."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
+
+from core.arrays import Array
+
+
+class Part(BaseModel):
+    """Immutable, with no unknown field and no number that is not finite."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+def _array(dimensions: int) -> PlainValidator:
+    def check(value: Any) -> Array:
+        try:
+            array = np.array(value, dtype=float)
+        except (TypeError, OverflowError) as error:
+            raise ValueError("expected numbers") from error
+        if array.ndim != dimensions or not np.isfinite(array).all():
+            raise ValueError(f"expected finite numbers in {dimensions} dimensions")
+        array.flags.writeable = False
+        return array
+
+    return PlainValidator(check)
+
+
+Vector = Annotated[Array, _array(1), PlainSerializer(np.ndarray.tolist)]
+Matrix = Annotated[Array, _array(2), PlainSerializer(np.ndarray.tolist)]
+
+
+def require(condition: object, message: str) -> None:
+    """For validators: the parts of a model must fit each other."""
+    if not condition:
+        raise ValueError(message)

@@ -1,0 +1,1 @@
+"""Figures and files for people, shared by the dashboard and the command line."""

@@ -1,0 +1,57 @@
+import io
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import settings
+from typer.testing import CliRunner
+
+from core.cli.main import app
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("RUTLAB_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def measured():
+    if not os.environ.get("RUTLAB_DATA"):
+        pytest.skip("RUTLAB_DATA does not name the folder of measured data")
+    return Path(os.environ["RUTLAB_DATA"])
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="cases.csv", encoding="utf-8"):
+        path = tmp_path / name
+        if isinstance(content, pd.DataFrame):
+            content = content.to_csv(index=False)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write
+
+
+class Command:
+    def __call__(self, *arguments):
+        """The table that a command prints."""
+        self.result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        assert self.result.exit_code == 0, self.result.stderr
+        return pd.read_csv(io.BytesIO(self.result.stdout_bytes)) if self.result.stdout_bytes else None
+
+    def refusal(self, *arguments):
+        """The message with which a command refuses."""
+        result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        assert (result.exit_code, result.stdout) == (2, "")
+        return result.stderr
+
+
+@pytest.fixture
+def rutlab():
+    return Command()
