@@ -1,0 +1,29 @@
+"""Clocks that the benchmarks share."""
+
+import statistics
+import subprocess
+import sys
+import time
+
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
+def seconds(function, repeats=5):
+    """The median time of a call."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        function()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def command(*arguments):
+    """Seconds and peak megabytes of a `rutlab` command, start-up included. Linux only."""
+    line = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "core.cli", *map(str, arguments)]
+    return tuple(map(float, subprocess.run(line, capture_output=True, text=True, check=True).stdout.split()))

@@ -1,0 +1,20 @@
+"""Rutlab's dashboard: `rutlab`, or `streamlit run dashboard/app.py`."""
+
+import sys
+from pathlib import Path
+
+import streamlit as st
+
+# Streamlit puts only this file's folder on the path, and a plain clone is not installed.
+if (root := str(Path(__file__).resolve().parent.parent)) not in sys.path:
+    sys.path.insert(0, root)
+
+from core.errors import InputError
+from dashboard.components.page import error
+from dashboard.navigation import navigation
+
+st.set_page_config(page_icon="🛣️", layout="wide")
+try:
+    navigation().run()
+except InputError as problem:
+    error(problem)

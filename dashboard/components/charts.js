@@ -1,0 +1,82 @@
+// Plotly charts in the page's theme. live.py joins this file, sliders.js and live.js into one module.
+
+function element(tag, className, parent, text) {
+  const node = parent.appendChild(document.createElement(tag));
+  if (className) node.className = className;
+  if (text !== undefined) node.textContent = text;
+  return node;
+}
+
+function loadPlotly(address) {
+  window.rutlabPlotly ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = new URL(address, document.baseURI);
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = (error) => {
+      delete window.rutlabPlotly;
+      reject(error);
+    };
+    document.head.appendChild(script);
+  });
+  return window.rutlabPlotly;
+}
+
+function readTheme(root) {
+  const style = getComputedStyle(root);
+  const read = (name) => style.getPropertyValue(`--st-${name}`).trim();
+  return { text: read("text-color"), grid: read("border-color-light"), font: read("font"), back: read("background-color") };
+}
+
+function themed(layout, theme, width) {
+  const axis = (own) => ({ gridcolor: theme.grid, zerolinecolor: "#858b96", ...own });
+  return {
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { color: theme.text, family: theme.font, size: 12 },
+    hoverlabel: { bgcolor: theme.back, font: { color: theme.text }, namelength: -1 },
+    modebar: { bgcolor: "rgba(0,0,0,0)", color: "#858b96", activecolor: theme.text },
+    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // a finger must be able to scroll past
+    ...layout,
+    width,
+    xaxis: axis(layout.xaxis),
+    yaxis: axis(layout.yaxis),
+  };
+}
+
+const PLOT_CONFIG = { displaylogo: false, modeBarButtons: [["toImage", "resetScale2d"]], showTips: false };
+
+class Chart {
+  constructor(parent, spec, redraw) {
+    this.box = element("figure", spec.half ? "rl-chart rl-half" : "rl-chart", parent);
+    element("figcaption", "", this.box, spec.title);
+    this.plot = element("div", "rl-plot", this.box);
+    this.plot.setAttribute("role", "img");
+    this.plot.setAttribute("aria-label", spec.title);
+    this.caption = element("div", "rl-note", this.box);
+    this.observers = [
+      new ResizeObserver(([entry]) => {
+        this.width = Math.floor(entry.contentRect.width);
+        redraw();
+      }),
+      new IntersectionObserver((entries) => {
+        this.visible = entries.at(-1).isIntersecting;
+        redraw();
+      }),
+    ];
+    this.observers.forEach((observer) => observer.observe(this.box));
+  }
+
+  // `state` names what would be drawn, so that a chart which a slider does not affect costs nothing.
+  draw(Plotly, theme, state, figure) {
+    state = `${state} ${this.width} ${theme.text}`;
+    if (!this.width || state === this.state) return;
+    this.state = state;
+    const { data, layout } = figure();
+    Plotly.react(this.plot, data, themed(layout, theme, this.width), PLOT_CONFIG);
+  }
+
+  remove(Plotly) {
+    this.observers.forEach((observer) => observer.disconnect());
+    Plotly?.purge(this.plot);
+  }
+}

@@ -1,0 +1,165 @@
+// Shows one row of a scene: the row for where the sliders stand. Nothing is calculated here.
+
+function unpack({ index, floats, width, texts }) {
+  if (texts) return { index, row: (i) => texts[i] };
+  const values = new Float32Array(Uint8Array.from(atob(floats), (c) => c.charCodeAt(0)).buffer);
+  const number = (value) => (Number.isFinite(value) ? value : null);
+  const row = (i) => (width === null ? number(values[i]) : Array.from(values.subarray(i * width, (i + 1) * width), number));
+  return { index, row };
+}
+
+function mapChannels(node, visit) {
+  if (node === null || typeof node !== "object") return node;
+  if (Array.isArray(node)) return node.map((item) => mapChannels(item, visit));
+  if ("$channel" in node) return visit(node.$channel);
+  return Object.fromEntries(Object.entries(node).map(([key, item]) => [key, mapChannels(item, visit)]));
+}
+
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+class Panel {
+  constructor(parent) {
+    this.root = element("div", "rl-live", parent);
+    this.charts = [];
+    this.moves = new Map(); // by slider: where the user has put it, until the server has seen that
+    this.count = 0;
+    this.edition = 0;
+  }
+
+  update(data, send) {
+    this.send = send;
+    this.theme = readTheme(this.root);
+    this.scene = { sliders: [], outputs: [], ...data.scene };
+    this.channels = data.channels.map(unpack);
+    this.count = Math.max(this.count, data.seen ?? 0);
+    this.edition += 1;
+    for (const [name, move] of this.moves) if (move.count <= data.seen) this.moves.delete(name);
+    const { sliders, outputs, charts } = this.scene;
+    const shape = JSON.stringify([
+      sliders.map((s) => ({ ...s, value: 0 })),
+      outputs.map((o) => [o.name, o.label, o.colour]),
+      charts.map((c) => c.title),
+    ]);
+    if (shape !== this.shape) this.build(data.id.replace(/\W/g, "-"));
+    this.shape = shape;
+    charts.forEach((spec, i) => {
+      const chart = this.charts[i];
+      chart.plot.style.height = `${spec.figure.layout.height}px`;
+      chart.channels = [];
+      mapChannels(spec.figure, (id) => chart.channels.push(id));
+      chart.fixed = chart.channels.length ? null : JSON.stringify(spec.figure);
+    });
+    loadPlotly(data.plotly).then((Plotly) => {
+      this.Plotly = Plotly;
+      this.redraw();
+    });
+    this.redraw();
+  }
+
+  build(id) {
+    this.remove();
+    const { sliders, outputs, charts } = this.scene;
+    const headlines = element("div", "rl-headlines", this.root);
+    const controls = element("div", "rl-sliders", this.root);
+    this.notice = "notice" in this.scene ? element("div", "rl-notice", this.root) : null;
+    this.notice?.setAttribute("role", "status");
+    const gallery = element("div", "rl-charts", this.root);
+    this.sliders = sliders.map((spec) => new Slider(controls, spec, id, (v) => this.move(spec.name, v), () => this.release()));
+    this.charts = charts.map((spec) => new Chart(gallery, spec, () => this.redraw()));
+    const legend = element("div", "rl-legend", this.charts[0]?.box ?? this.root);
+    this.outputs = outputs.map((spec) => {
+      const box = element("div", spec.headline ? "rl-headline" : "rl-result", spec.headline ? headlines : legend);
+      if (spec.colour) box.style.setProperty("--accent", spec.colour);
+      const label = element("label", `rl-label rl-${spec.dash ?? "solid"}`, box, spec.label);
+      const value = element("output", "", box);
+      value.name = spec.name;
+      value.id = label.htmlFor = `${id}-result-${spec.name}`;
+      if (!spec.headline) value.setAttribute("aria-live", "off");
+      return { value, detail: element("span", "rl-note", box) };
+    });
+    const accent = outputs.find((spec) => spec.colour)?.colour;
+    if (accent) this.root.style.setProperty("--accent", accent);
+  }
+
+  move(name, value) {
+    this.moves.set(name, { value, count: Infinity });
+    this.redraw();
+  }
+
+  release() {
+    const fresh = [...this.moves.values()].filter((move) => move.count === Infinity);
+    if (!fresh.length) return;
+    this.count += 1;
+    fresh.forEach((move) => (move.count = this.count));
+    this.send("move", { count: this.count, values: Object.fromEntries([...this.moves].map(([n, m]) => [n, m.value])) });
+    this.redraw();
+  }
+
+  // A sweep holds while only its own slider is away from where the server left it. Otherwise there is no row yet.
+  row() {
+    let row = 0;
+    let first = 1;
+    for (const { name, value, stops } of this.scene.sliders) {
+      const now = this.moves.get(name)?.value ?? value;
+      if (!close(now, value)) {
+        const step = stops.findIndex((stop) => close(now, stop));
+        if (row || step < 0) return null;
+        row = first + step;
+      }
+      first += stops.length;
+    }
+    return row;
+  }
+
+  redraw() {
+    this.frame ??= requestAnimationFrame(() => {
+      this.frame = null;
+      this.draw();
+    });
+  }
+
+  draw() {
+    const { sliders, outputs, charts, notice } = this.scene;
+    sliders.forEach(({ name, value }, i) => this.sliders[i].show(this.moves.get(name)?.value ?? value));
+    const row = this.row();
+    this.root.classList.toggle("rl-waiting", row === null);
+    if (row === null) {
+      this.outputs.forEach(({ value }) => setText(value, "…")); // never the number of another case
+      this.root.setAttribute("aria-busy", true);
+      return;
+    }
+    const at = (node) => mapChannels(node, (id) => this.channels[id].row(this.channels[id].index[row]));
+    outputs.forEach(({ text, detail }, i) => {
+      setText(this.outputs[i].value, at(text));
+      setText(this.outputs[i].detail, at(detail));
+    });
+    if (this.notice) setText(this.notice, at(notice).replace(/^[a-z]/, (c) => c.toUpperCase()));
+    charts.forEach((spec, i) => {
+      const chart = this.charts[i];
+      setText(chart.caption, at(spec.caption));
+      if (!this.Plotly || (spec.half && !chart.visible && this.moves.size)) return;
+      const state = chart.fixed ?? [this.edition, ...chart.channels.map((id) => this.channels[id].index[row])];
+      chart.draw(this.Plotly, this.theme, state, () => at(spec.figure));
+    });
+    this.root.setAttribute("aria-busy", this.moves.size > 0 || !this.Plotly);
+  }
+
+  remove() {
+    cancelAnimationFrame(this.frame);
+    this.frame = null;
+    this.charts.forEach((chart) => chart.remove(this.Plotly));
+    this.root.replaceChildren();
+  }
+}
+
+export default function ({ parentElement, data, setStateValue }) {
+  const panel = (parentElement.rutlabPanel ??= new Panel(parentElement));
+  panel.update(data, setStateValue);
+  return () => {
+    panel.remove();
+    panel.root.remove();
+    delete parentElement.rutlabPanel;
+  };
+}

@@ -1,0 +1,54 @@
+"""The one component for sliders and charts. `core.report.live` says how a scene follows a drag."""
+
+import math
+from collections.abc import Callable, MutableMapping
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import streamlit as st
+import streamlit.components.v1 as components
+
+from core.report.live import at_row, chart, packed
+from core.report.style import Figure
+
+
+@cache
+def _asset(name: str) -> str:
+    return (resources.files("dashboard.components") / name).read_text(encoding="utf-8")
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> tuple[Callable[..., Any], str]:
+    """The component, and the address at which this server hands out the Plotly.js inside the plotly package."""
+    folder = components.declare_component("plotly", path=str(resources.files("plotly") / "package_data"))
+    script = _asset("charts.js") + _asset("sliders.js") + _asset("live.js")
+    mount = st.components.v2.component("rutlab_live", css=_asset("live.css"), js=script, isolate_styles=False)
+    return mount, f"component/{folder.name}/plotly.min.js"
+
+
+def live(
+    key: str, build: Callable[[], dict[str, Any]], values: MutableMapping[str, float], version: object = None
+) -> None:
+    """Show a scene. A released slider writes to `values`. The scene is built again only if `version` has changed."""
+
+    def moved() -> None:
+        move = st.session_state[key].get("move") or {}
+        st.session_state[f"{key} seen"] = move.get("count", 0)
+        for name, value in move.get("values", {}).items():
+            if isinstance(value, int | float) and math.isfinite(value):
+                values[name] = float(value)
+
+    kept = st.session_state.get(f"{key} scene")
+    if version is None or kept is None or kept[0] != version:
+        kept = st.session_state[f"{key} scene"] = version, packed(build())
+    mount, plotly = _component()
+    data = kept[1] | {"plotly": plotly, "seen": st.session_state.get(f"{key} seen", 0), "id": key}
+    mount(key=key, data=data, on_move_change=moved)
+
+
+def show(title: str, figure: Figure, caption: str = "", key: str | None = None) -> None:
+    """A chart with no sliders."""
+    mount, plotly = _component()
+    scene = at_row({"charts": [chart(title, figure, caption)]})
+    mount(key=key or f"chart {title}", data={"scene": scene, "channels": [], "plotly": plotly, "id": key or title})

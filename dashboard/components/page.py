@@ -1,0 +1,87 @@
+"""What every page has: a heading, the choice of units, messages and downloads."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import pandas as pd
+import streamlit as st
+
+from core.errors import InputError
+from core.quantities import LABELS, QUANTITIES, quantity
+from core.report.tables import EXCEL_ROWS, csv_bytes, excel_bytes
+
+SHOWN_ROWS = 5000
+
+
+def header(title: str, purpose: str, units: bool = True, extra: Callable[[], object] | None = None) -> bool:
+    """The page's name and what it is for. Returns whether the user wants US units."""
+    st.set_page_config(page_title=f"{title} · Rutlab")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        st.caption(purpose, width="stretch")
+        if extra:
+            extra()
+        return units and switch("Units", "units", ["SI", "US"]) == "US"
+
+
+def switch(label: str, key: str, options: list[str]) -> str:
+    """A compact choice that is kept across pages and in the address. The first option is the default."""
+    return st.segmented_control(
+        label,
+        options,
+        default=options[0],
+        required=True,
+        key=key,
+        bind="query-params",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+
+
+def literal(text: str) -> str:
+    """Text that Markdown shows as typed. The word joiners keep addresses, :codes: and arrows from being rewritten."""
+    joined = re.sub(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", "\u2060", " ".join(text.split()))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
+
+
+def error(problem: InputError) -> None:
+    st.error(literal(problem.cause), icon=":material/error:")
+
+
+def notes(messages: Iterable[str]) -> None:
+    if listed := [f"- {literal(message)}" for message in messages]:
+        more = [f"- and {len(listed) - 20:,} more"] * (len(listed) > 20)
+        st.info("\n".join(listed[:20] + more), icon=":material/info:")
+
+
+def table(frame: pd.DataFrame, name: str, us: bool = False, meanings: dict[str, str] | None = None) -> None:
+    """A tidy table under proper headings. `meanings` gives the quantity in a column that is not named for one."""
+    shown, config = frame.head(SHOWN_ROWS).copy(), {}
+    for column in shown.columns:
+        q = quantity((meanings or {}).get(column, column))
+        numeric = shown[column].dtype.kind == "f"
+        title = q.label if column in LABELS else q.title(us and numeric, short=True)
+        if column in (meanings or {}):
+            title = f"{column.capitalize()} ({q.shown_unit(us)})" if q.unit else column.capitalize()
+        if numeric:
+            shown[column] = q.shown(shown[column].to_numpy(), us)
+            whole = (shown[column].dropna() % 1 == 0).all() or shown[column].abs().min() >= 1000
+            digits = "%.3g" if column in (meanings or {}) else "%.5g" if column in QUANTITIES else "%.4g"
+            config[column] = st.column_config.NumberColumn(title, format="%,.0f" if whole else digits)
+        else:
+            config[column] = st.column_config.TextColumn("Flags" if column == "flags" else title)
+    st.dataframe(shown, hide_index=True, column_config=config, placeholder="–", alt=name)
+    if len(frame) > SHOWN_ROWS:
+        st.caption(f"The first {SHOWN_ROWS:,} of {len(frame):,} rows. The downloads hold them all.")
+
+
+def downloads(stem: str, frame: pd.DataFrame, label: str = "Download") -> None:
+    """The table as CSV and as Excel, in SI units, made when it is asked for."""
+    with st.container(horizontal=True):
+        download(f"{label} CSV", f"{stem}.csv", lambda: csv_bytes(frame))
+        if len(frame) <= EXCEL_ROWS:
+            download(f"{label} Excel", f"{stem}.xlsx", lambda: excel_bytes({"Rutlab": frame}))
+
+
+def download(label: str, file_name: str, content: Callable[[], bytes | str]) -> None:
+    st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:", key=f"get {file_name}")

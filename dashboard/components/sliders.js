@@ -1,0 +1,75 @@
+// A native range input with a box to type in. Values are in the stored unit, except on screen.
+
+const close = (a, b) => Math.abs(a - b) <= 1e-9 * Math.abs(b);
+const tidy = (value, digits) => Number(value.toPrecision(digits));
+
+class Slider {
+  constructor(parent, spec, id, onMove, onRelease) {
+    this.spec = spec;
+    const box = element("div", "rl-slider", parent);
+    const label = element("label", "", box, spec.label);
+    const typed = element("span", "rl-typed", box);
+    this.number = element("input", "", typed);
+    element("span", "rl-unit", typed, spec.unit);
+    this.range = element("input", "", box);
+    const ends = element("div", "rl-ends", box);
+    const { stops, factor } = spec;
+    const last = stops.length - 1;
+    const shown = (i) => tidy(stops[i] * factor, 10);
+    this.step = spec.log || !last ? 1 : tidy(shown(1) - shown(0), 6);
+    this.start = spec.log ? 0 : shown(0);
+
+    label.htmlFor = `${id}-${spec.name}`;
+    Object.assign(this.range, { type: "range", id: label.htmlFor, name: spec.name, step: this.step, disabled: !last });
+    Object.assign(this.range, { min: this.start, max: spec.log ? last : shown(last) });
+    Object.assign(this.number, { type: "text", inputMode: "decimal", autocomplete: "off" });
+    this.number.setAttribute("aria-label", `${spec.label}, typed`);
+    element("span", "", ends, spec.ends[0]);
+    if (spec.tested) {
+      element("span", "", ends, `tested to ${spec.tested[1].toLocaleString("en-US")}`);
+      this.range.style.setProperty("--tested", `${(100 * this.nearest(spec.tested[1])) / last}%`);
+    }
+    element("span", "", ends, spec.ends[1]);
+
+    this.range.oninput = () => onMove(stops[Math.round((this.range.value - this.start) / this.step)]);
+    this.range.onchange = onRelease;
+    this.range.onpointerup = onRelease; // a drag that ends where it began fires no change
+    this.number.onfocus = () => this.number.select();
+    this.number.oninput = () => (this.typing = true);
+    this.number.onchange = () => {
+      const value = this.parse(this.number.value);
+      this.number.setCustomValidity(Number.isFinite(value) ? "" : "Type a number, such as 0.5 or 1e6.");
+      if (!this.number.reportValidity()) return;
+      this.typing = false;
+      onMove(tidy(value / factor, 13));
+      onRelease();
+    };
+    this.number.onblur = () => {
+      this.typing = false;
+      this.number.setCustomValidity("");
+      this.show(this.value);
+    };
+  }
+
+  // Counts take thousands marks; everything else takes a decimal comma.
+  parse(text) {
+    const bare = text.replace(/\s/g, "");
+    const grouped = (this.spec.log ? /^\d{1,3}([,.]\d{3})+$/ : /^[1-9]\d{0,2}(,\d{3})+$/).test(bare);
+    if (!bare || (grouped && !this.spec.log && this.spec.stops.at(-1) * this.spec.factor < 1000)) return NaN;
+    return Number(grouped ? bare.replace(/[,.]/g, "") : bare.replace(",", "."));
+  }
+
+  nearest(value) {
+    const gaps = this.spec.stops.map((stop) => Math.abs(stop - value));
+    return gaps.indexOf(Math.min(...gaps));
+  }
+
+  show(value) {
+    this.value = value;
+    const { factor, log, unit } = this.spec;
+    const text = log ? value.toLocaleString("en-US") : String(tidy(value * factor, 5));
+    this.range.value = this.start + this.step * this.nearest(value);
+    this.range.setAttribute("aria-valuetext", `${text} ${unit}`.trim());
+    if (!this.typing) this.number.value = text;
+  }
+}

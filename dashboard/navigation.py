@@ -1,0 +1,23 @@
+"""The pages. To add one, put a script in views/ and a line here."""
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+PAGES = {
+    "": [
+        ("what_if", "What-if", "tune"),
+        ("explain", "Explain", "insights"),
+        ("batch", "Batch", "table_rows"),
+    ],
+}
+
+
+def navigation() -> StreamlitPage:
+    groups = {
+        group: [
+            st.Page(f"views/{name}.py", title=title, icon=f":material/{icon}:", url_path=name.replace("_", "-"))
+            for name, title, icon in pages
+        ]
+        for group, pages in PAGES.items()
+    }
+    return st.navigation(groups, position="top")

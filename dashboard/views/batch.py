@@ -1,0 +1,46 @@
+"""Batch: predictions for a file of design cases."""
+
+import streamlit as st
+
+from core.lab.tidy import Table, cases_in
+from core.models.batch import summary, template, with_predictions
+from core.report.tables import csv_bytes
+from dashboard.components import models
+from dashboard.components.page import download, downloads, header, literal, notes, table
+from dashboard.components.upload import confirm_columns, upload
+
+us = header("Batch", "Upload a table of design cases, and get a prediction for every row.")
+left, right = st.columns(2)
+with left:
+    model = models.choose("Model", "model", "limestone-published-ann")
+    needs = ", ".join(item.quantity.title(short=True) for item in model.inputs)
+    st.caption(literal(f"Each case needs {needs}.") + " It may give σd in place of SSR." * bool(model.strength))
+    download("Download template", f"{model.name}-cases.csv", lambda: csv_bytes(template(model)))
+with right:
+    given = upload("Design cases", "batch upload")
+
+if given is None:
+    st.subheader("Example: the template's cases", anchor=False)
+    results = with_predictions(model, Table(template(model)))
+else:
+    sheets, skipped, choices = given.sheets()
+    confirmed = confirm_columns(f"{given.id} {model.name}", sheets, choices, model.accepted, model.names)
+    if confirmed is None:
+        st.stop()
+    version, kept = (given.id, id(model), confirmed), st.session_state.get("batch results")
+    if kept is None or kept[0] != version:
+        cases = cases_in(sheets, model.accepted, confirmed, skipped)
+        kept = st.session_state["batch results"] = version, cases.notes, with_predictions(model, cases)
+    notes(kept[1])
+    results = kept[2]
+    st.subheader("Predictions", anchor=False)
+
+st.markdown(summary(results))
+flagged = results["flags"] != ""
+shown = results[flagged] if flagged.any() and st.toggle("Only the flagged cases") else results
+table(shown, "Predictions", us, dict.fromkeys(["prediction", "lower", "upper"], model.output))
+st.caption(
+    f"Lower and upper bound the 90 % interval. The model rests on {model.evidence.kind} data. Downloads are in SI units."
+)
+downloads(f"{model.name}-predictions", results)
+models.provenance(model)

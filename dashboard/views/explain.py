@@ -1,0 +1,93 @@
+"""Explain: what a model has learnt, over all its data and for one case."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.explain.garson import FORMS, garson
+from core.explain.shapley import Explanation, shap_values
+from core.models.model import Model
+from core.models.network import Network
+from core.quantities import quantity
+from core.report import explain_figures as figures
+from core.report.scenario import Scenario
+from core.report.what_if import case_scene
+from dashboard.components import address, models
+from dashboard.components.live import live, show
+from dashboard.components.page import header, literal
+
+
+def pick_input(where: Any, label: str, names: list[str], index: int = 0) -> str:
+    return where.selectbox(label, names, min(index, len(names) - 1), lambda name: quantity(name).full)
+
+
+def explained(model: Model) -> Explanation:
+    kept = st.session_state.get("explained")
+    if kept is None or kept[0] is not model:
+        kept = st.session_state["explained"] = model, shap_values(model)
+    return kept[1]
+
+
+def overall(model: Model, us: bool) -> None:
+    found = explained(model)
+    ranked = list(found.importance.sort_values(ascending=False).index)
+    st.markdown(
+        f"Across its tests, **{literal(quantity(ranked[0]).label.lower())}** moves this model's answer the most."
+    )
+    left, right = st.columns(2)
+    with left:
+        how = "Exact" if found.exact else "Sampled"
+        caption = f"{how} Shapley values of {len(found.values)} cases from the model's {model.evidence.kind} tests."
+        show("SHAP importance", figures.shap_bars(model, found, us), caption)
+        show(
+            "SHAP beeswarm",
+            figures.beeswarm(model, found, us),
+            "A point for each case. To the right, the input raises the prediction.",
+        )
+    with right:
+        if isinstance(model.predictor, Network):
+            form = st.session_state.get("garson form", "paper")
+            show("Garson importance", figures.garson_bars(model, garson(model, form)), f"{FORMS[form]}.")
+            names = {"paper": "The paper's Eq. 13", "classic": "Classic"}
+            st.radio("Garson form", list(FORMS), format_func=names.__getitem__, horizontal=True, key="garson form")
+        else:
+            st.caption("Garson's method reads a network's weights. Choose a network to see it here.")
+        first, second = st.columns(2)
+        name, by = pick_input(first, "Effect of", ranked), pick_input(second, "Coloured by", ranked, 1)
+        show("SHAP dependence", figures.dependence(model, found, name, by, us))
+
+
+def one_case(model: Model, us: bool) -> None:
+    values = address.remembered("case", model.evidence.name)
+    scenario = Scenario.of(model, values)
+    address.publish("case", {name: scenario.values[name] for name in model.names})
+    first, second = st.columns(2)
+    across = pick_input(first, "Sweep", model.names, 1)
+    rest = [name for name in model.names if name != across]
+    up = pick_input(second, "Map against", rest, 1) if rest else None
+    live("case live", lambda: case_scene(scenario, across, us), values, (id(model), scenario.values, across, us))
+    if up:
+        caption = "The other inputs are held at their sliders. Blank: the model has no answer."
+        show("Contour map", figures.contour(model, scenario.values, across, up, us), caption)
+
+
+def weights(model: Model) -> None:
+    if not isinstance(model.predictor, Network):
+        st.info("This model is not a network with one hidden layer, so there are no weights to draw.")
+        return
+    caption = "Solid red: positive. Dotted blue: negative. The thicker, the larger. Point at a line for its weight."
+    show("The network and its weights", figures.network_diagram(model.predictor, model.output), caption)
+    st.dataframe(figures.weight_table(model.predictor), hide_index=True, alt="Weights and biases")
+    st.caption(f"Activation {model.predictor.activation}; output bias {model.predictor.output_bias:.5g}.")
+
+
+us = header("Explain", "See which inputs drive a model, and why it gives the answer it does.")
+model = models.choose("Model", "model", "limestone-published-ann")
+tabs = st.tabs(["All its data", "One case", "Weights"], key="view", on_change="rerun", bind="query-params")
+for tab, draw in zip(
+    tabs, (lambda: overall(model, us), lambda: one_case(model, us), lambda: weights(model)), strict=True
+):
+    if tab.open:
+        with tab:
+            draw()
+models.provenance(model)

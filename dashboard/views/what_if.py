@@ -1,0 +1,47 @@
+"""What-if: the two layers of a road, side by side, under live sliders."""
+
+import streamlit as st
+
+from core.quantities import GRAVEL_SAND
+from core.report import what_if
+from core.report.scenario import Scenario
+from dashboard.components import address, models
+from dashboard.components.grading import grading_calculator
+from dashboard.components.live import live
+from dashboard.components.page import header, switch
+from dashboard.components.pins import pin_button, pin_table, pinned
+
+
+@st.fragment
+def layer(panel: str, title: str, default: str, thickness: float, us: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(title, anchor=False, width="content")
+        model = models.choose(f"{title} model", panel, default, hide_label=True)
+        values = address.remembered(panel, model.evidence.name)
+        scenario = Scenario.of(model, values, thickness)
+        pin_button(panel, scenario)
+    address.publish(panel, scenario.values)
+    others, pins = what_if.companions(model, models.available().values()), pinned()
+    log = st.session_state.get("axis", "Log N") == "Log N"
+    version = id(model), scenario.values, list(map(id, others)), list(st.session_state["pins"]), us, log
+    live(f"{panel} live", lambda: what_if.scene(scenario, others, pins, us, log), values, version)
+    if GRAVEL_SAND in model.names:
+        grading_calculator(panel, values)
+    models.provenance(model)
+
+
+us = header(
+    "What-if",
+    "Drag a slider to see how each layer of a road deforms. A slider drives only its own layer.",
+    extra=lambda: switch("Cycle axis", "axis", ["Log N", "Linear N"]),
+)
+base, subgrade = st.columns(2, border=True)
+with base:
+    layer("base", "Base", "limestone-published-ann", 200, us)
+with subgrade:
+    layer("subgrade", "Subgrade", "silt-monismith", 500, us)
+pin_table(pinned(), us)
+st.caption(
+    "The limestone was tested only at its optimum moisture, so it has no moisture slider. "
+    "Millimetres assume the same stress all through the layer."
+)

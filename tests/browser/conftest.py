@@ -1,0 +1,34 @@
+import os
+
+import pytest
+
+from tests.browser import harness
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not harness.CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH")
+    with harness.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    with harness.server() as address:
+        yield address
+
+
+@pytest.fixture
+def page(browser):
+    """A new visitor. The test fails if the page throws, shows an exception, or asks another host for anything."""
+    context = browser.new_context(viewport=harness.LAPTOP)
+    page, faults = context.new_page(), []
+    page.set_default_timeout(30_000)
+    page.on("pageerror", faults.append)
+    local = ("http://127.0.0.1", "data:", "blob:")
+    page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+    yield page
+    faults += page.get_by_test_id("stException").all_inner_texts()
+    context.close()
+    assert faults == []

@@ -1,0 +1,80 @@
+"""A real server and a real browser, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+LAUNCHER = (sys.executable, "-m", "core.cli", "serve", "--no-browser", "--port")
+LAPTOP = {"width": 1366, "height": 900}
+_QUIET = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+    && document.querySelector('h1') && !document.querySelector('.rl-live[aria-busy=true], [data-testid=stSkeleton]')"""
+
+
+@contextmanager
+def server(command=LAUNCHER, home=None):
+    """The address of a server with a workspace of its own. `command` is followed by the port."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address = f"http://127.0.0.1:{port}"
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        process = subprocess.Popen(
+            [*command, str(port)],
+            cwd=ROOT,
+            env=os.environ | {"RUTLAB_HOME": str(home or scratch)},
+            stdout=subprocess.DEVNULL,
+        )
+        try:
+            for _ in range(300):
+                try:
+                    urllib.request.urlopen(f"{address}/_stcore/health", timeout=1).close()
+                    break
+                except OSError:
+                    time.sleep(0.1)
+            yield address
+        finally:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def settle(page):
+    """Wait until the script has run and every chart is drawn."""
+    for _ in range(2):
+        page.wait_for_timeout(120)
+        page.wait_for_function(_QUIET)
+
+
+def visit(page, address):
+    page.goto(address)
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def hold(page, slider, share):
+    """Press the slider's track at a share of its length, and keep the button down."""
+    slider.scroll_into_view_if_needed()
+    box = slider.bounding_box()
+    page.mouse.move(box["x"] + 8 + (box["width"] - 16) * share, box["y"] + box["height"] / 2)
+    page.mouse.down()
