@@ -14,6 +14,11 @@ from typing import Any
 _HOMES = {
     "InputError": "errors",
     "Choices": "lab.mapping",
+    "read": "lab.reader",
+    "example": "lab.examples",
+    "shakedown": "lab.summary",
+    "fit": "learning.fitting",
+    "forecast": "learning.forecast",
     "Model": "models.model",
     "built_in_models": "models.files",
     "load_model": "models.files",

@@ -20,6 +20,7 @@ GRAVEL_SAND = "gravel_sand_ratio"
 MOISTURE = "moisture_pct"
 FREQUENCY = "frequency_hz"
 STRAIN = "permanent_strain_pct"
+GAINED_STRAIN = "strain_after_100_cycles_pct"
 RESILIENT_STRAIN = "resilient_strain_pct"
 AXIAL_STRAIN = "axial_strain_pct"
 MODULUS = "resilient_modulus_mpa"
@@ -27,6 +28,7 @@ COHESION = "cohesion_kpa"
 FRICTION = "friction_angle_deg"
 THICKNESS = "thickness_mm"
 DEFORMATION = "permanent_deformation_mm"
+HEIGHT = "specimen_height_mm"
 
 LABELS = (SPECIMEN, MATERIAL, STAGE)
 """Columns that hold names, not numbers."""
@@ -167,6 +169,7 @@ _ALL = (
              "accumulated permanent strain|cumulative permanent strain|permanent deformation|perm strain|pd|"
              "deformação permanente|deformação permanente específica|deformação plástica|bleibende dehnung|"
              "plastische dehnung|bleibende verformung|累积塑性应变|累积应变|永久应变|塑性应变|永久变形|轴向累积塑性应变"),
+    Quantity(GAINED_STRAIN, "Strain gained after cycle 100", "Δεp", "%", u.STRAIN, 0, 100),
     Quantity(RESILIENT_STRAIN, "Resilient strain", "εr", "%", u.STRAIN, 0, 100, typical=0.05,
              spellings="er|recoverable strain|elastic strain|deformação resiliente|elastische dehnung|回弹应变"),
     Quantity(AXIAL_STRAIN, "Axial strain", "εa", "%", u.STRAIN, -100, 100,
@@ -180,7 +183,10 @@ _ALL = (
     Quantity(FRICTION, "Friction angle", "φ", "°", u.ANGLE, 0, 80,
              spellings="phi|internal friction angle|ângulo de atrito|reibungswinkel|内摩擦角"),
     Quantity(THICKNESS, "Layer thickness", "h", "mm", u.LENGTH, 0, 1e5, True, us_unit="in", typical=200),
-    Quantity(DEFORMATION, "Permanent displacement", "δp", "mm", u.LENGTH, us_unit="in"),
+    Quantity(DEFORMATION, "Permanent displacement", "δp", "mm", u.LENGTH, us_unit="in",
+             spellings="deslocamento permanente|deformação permanente|bleibende verformung|永久变形"),
+    Quantity(HEIGHT, "Specimen height", "", "mm", u.LENGTH, 0, 1e4, True, us_unit="in", typical=200,
+             spellings="height|sample height|initial height|h0|altura|probenhöhe|试样高度"),
 )
 # fmt: on
 

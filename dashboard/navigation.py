@@ -9,6 +9,10 @@ PAGES = {
         ("explain", "Explain", "insights"),
         ("batch", "Batch", "table_rows"),
     ],
+    "Lab tests": [
+        ("data", "Data", "upload_file"),
+        ("fit_laws", "Fit laws", "show_chart"),
+    ],
 }
 
 

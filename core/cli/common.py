@@ -1,8 +1,12 @@
 """What the commands share: the options for reading a file, and where output goes."""
 
+import functools
+import inspect
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,23 +15,74 @@ from core.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from core.lab.dataset import Dataset
     from core.lab.mapping import Choices
 
+ModelName = Annotated[str, typer.Argument(metavar="MODEL", help="A built-in model's name, or a model file.")]
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Lab files, and any tables of properties.")]
+_MOST_MESSAGES = 40
 
-def _reading(flag: str, metavar: str, text: str) -> typer.models.OptionInfo:
+
+def _option(flag: str, metavar: str, text: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=text, rich_help_panel="Reading the file")
 
 
-ModelName = Annotated[str, typer.Argument(metavar="MODEL", help="A built-in model's name, or a model file.")]
-ColumnOption = Annotated[
-    list[str] | None, _reading("--column", "NAME=HEADER", "Which column holds a quantity: its header or position.")
-]
-UnitOption = Annotated[list[str] | None, _reading("--unit", "NAME=UNIT", "The unit of a quantity in the file.")]
-SetOption = Annotated[list[str] | None, _reading("--set", "NAME=VALUE", "One value for every row.")]
-EncodingOption = Annotated[str | None, _reading("--encoding", "NAME", "The encoding of a text file, such as cp1251.")]
-DecimalOption = Annotated[
-    str | None, _reading("--decimal", "point|comma", "The decimal mark, if the file leaves doubt.")
-]
+@dataclass(frozen=True)
+class Reading:
+    """The options of every command that reads a file."""
+
+    column: Annotated[list[str] | None, _option("--column", "NAME=HEADER", "The header or position of a quantity.")] = (
+        None
+    )
+    unit: Annotated[list[str] | None, _option("--unit", "NAME=UNIT", "The unit of a quantity in the file.")] = None
+    value: Annotated[list[str] | None, _option("--set", "NAME=VALUE", "One value for every row.")] = None
+    encoding: Annotated[str | None, _option("--encoding", "NAME", "The encoding of a text file, such as cp1251.")] = (
+        None
+    )
+    decimal: Annotated[str | None, _option("--decimal", "point|comma", "The decimal mark, where it is in doubt.")] = (
+        None
+    )
+    exclude: Annotated[list[str] | None, _option("--exclude", "SPECIMEN", "Leave a specimen out of the analysis.")] = (
+        None
+    )
+
+    def choices(self) -> "Choices":
+        from core.lab.mapping import Choices
+
+        named = pairs("--column", self.column), pairs("--unit", self.unit), pairs("--set", self.value)
+        return Choices(*named, self.encoding, self.decimal)
+
+
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `Reading`, gathered into its `reading` parameter."""
+    own, shared = inspect.signature(command).parameters, dict(inspect.signature(Reading).parameters)
+    if "files" not in own or command.__name__ == "read":
+        del shared["exclude"]
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        reading = Reading(**{name: arguments.pop(name) for name in shared})
+        command(reading=reading, **arguments)
+
+    parameters = [parameter for name, parameter in (own | shared).items() if name != "reading"]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper
+
+
+def load_dataset(files: list[Path], reading: Reading) -> "Dataset":
+    """The files as one dataset. What the reader did, and what looks wrong, go to standard error."""
+    from core.lab.reader import read
+
+    dataset = read(files, reading.choices())
+    if unknown := [name for name in reading.exclude or () if name not in dataset.specimens]:
+        raise InputError(f"There is no specimen '{unknown[0]}' to exclude. `rutlab read` prints their names.")
+    dataset = replace(dataset, excluded=tuple(reading.exclude or ()))
+    for messages in (dataset.notes, dataset.quality.messages()):
+        more = len(messages) - _MOST_MESSAGES
+        tell(messages[:_MOST_MESSAGES] + [f"… and {more:,} more, which the Data page lists."] * (more > 0))
+    tell([f"The data is {dataset.kind}, not measured."] * (dataset.kind != "measured"))
+    return dataset
 
 
 def pairs(option: str, items: list[str] | None) -> dict[str, str]:
@@ -35,14 +90,6 @@ def pairs(option: str, items: list[str] | None) -> dict[str, str]:
         if "=" not in item:
             raise InputError(f"{option} takes NAME=VALUE, not '{item}'.")
     return {name.strip(): value.strip() for name, value in (item.split("=", 1) for item in items or ())}
-
-
-def choices(
-    column: list[str] | None, unit: list[str] | None, value: list[str] | None, encoding: str | None, decimal: str | None
-) -> "Choices":
-    from core.lab.mapping import Choices
-
-    return Choices(pairs("--column", column), pairs("--unit", unit), pairs("--set", value), encoding, decimal)
 
 
 def tell(messages: Iterable[str]) -> None:

@@ -1,11 +1,12 @@
 """The command's entry point."""
 
+from collections.abc import Callable
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
-from core.cli import predicting, serving
+from core.cli import analysing, predicting, serving
 from core.cli.common import tell
 from core.errors import InputError
 
@@ -20,7 +21,9 @@ class _Commands(TyperGroup):
 
 
 app = typer.Typer(cls=_Commands, add_completion=False, pretty_exceptions_enable=False)
-for command in (serving.serve, predicting.models, predicting.predict, predicting.explain):
+_COMMANDS: list[Callable[..., None]] = [serving.serve, predicting.models, predicting.predict, predicting.explain]
+_COMMANDS += [analysing.read, analysing.fit, analysing.forecast]
+for command in _COMMANDS:
     app.command()(command)
 
 

@@ -5,17 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from core.cli.common import (
-    ColumnOption,
-    DecimalOption,
-    EncodingOption,
-    ModelName,
-    SetOption,
-    UnitOption,
-    choices,
-    show,
-    tell,
-)
+from core.cli.common import ModelName, Reading, reads_files, show, tell
 from core.errors import InputError
 
 
@@ -32,14 +22,11 @@ def models() -> None:
     show(pd.DataFrame(rows, columns=["name", "title", "inputs", "output", "data", "specimens", "method", "source"]))
 
 
+@reads_files
 def predict(
     model: ModelName,
+    reading: Reading,
     file: Annotated[Path, typer.Argument(help="A table with a row for each case.")],
-    column: ColumnOption = None,
-    unit: UnitOption = None,
-    value: SetOption = None,
-    encoding: EncodingOption = None,
-    decimal: DecimalOption = None,
 ) -> None:
     """Add a prediction, its 90 % interval and any flags to each row of a file."""
     from core.lab.tidy import read_cases
@@ -47,15 +34,17 @@ def predict(
     from core.models.files import load_model
 
     loaded = load_model(model)
-    table = read_cases(file, loaded.accepted, choices(column, unit, value, encoding, decimal))
+    table = read_cases(file, loaded.accepted, reading.choices())
     tell(table.notes)
     results = with_predictions(loaded, table)
     show(results)
     tell([summary(results), f"{loaded.output}, from {loaded.evidence.kind} data. {loaded.interval.basis}"])
 
 
+@reads_files
 def explain(
     model: ModelName,
+    reading: Reading,
     file: Annotated[
         Path | None, typer.Argument(help="The cases to explain. By default, the model's own tests.")
     ] = None,
@@ -64,11 +53,6 @@ def explain(
         Literal["paper", "classic"], typer.Option(help="Garson: the paper's Eq. 13, or classic.")
     ] = "paper",
     per_row: Annotated[bool, typer.Option("--per-row", help="SHAP: each case's values, not their mean size.")] = False,
-    column: ColumnOption = None,
-    unit: UnitOption = None,
-    value: SetOption = None,
-    encoding: EncodingOption = None,
-    decimal: DecimalOption = None,
 ) -> None:
     """Say how much each input matters to a model."""
     import pandas as pd
@@ -84,7 +68,7 @@ def explain(
     loaded, cases = load_model(model), None
     if file is not None:
         wanted = loaded.accepted + [loaded.output] * (method == "grey")
-        table = read_cases(file, wanted, choices(column, unit, value, encoding, decimal))
+        table = read_cases(file, wanted, reading.choices())
         cases = table.frame
         empty = int(loaded.predict(cases)["prediction"].isna().sum())
         tell(table.notes + [f"{empty:,} of {len(cases):,} cases have no answer, and are not explained."] * (empty > 0))

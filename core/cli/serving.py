@@ -12,6 +12,9 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the dashboard in a browser.")] = True,
 ) -> None:
     """Run the dashboard."""
+    from core.workspace import hosting
+
+    hosting.launch_on(host)
     options = [f"--server.address={host}", f"--browser.serverAddress={host}"]
     options += [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not browser)
     script = str(resources.files("dashboard") / "app.py")

@@ -42,6 +42,8 @@ class Grid:
     """What to call a specimen that has this sheet to itself."""
     place: str
     """The file and sheet, for messages."""
+    file: str
+    """The file's name without its extension."""
     cells: pd.DataFrame
     separator: str = ""
     headers: list[str] | None = None
@@ -55,17 +57,17 @@ def grids(file: File, encoding: str | None = None) -> list[Grid]:
     if file.data.startswith(b"PAR1"):
         frame = _parquet(file)
         cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
-        return [Grid(stem, file.name, cells, headers=[str(name) for name in frame.columns])]
+        return [Grid(stem, file.name, stem, cells, headers=[str(name) for name in frame.columns])]
     if file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         sheets = _workbook(file)
         if len(sheets) == 1:
-            return [Grid(stem, file.name, cells) for cells in sheets.values()]
-        return [Grid(name, f"{file.name}, sheet {name}", cells) for name, cells in sheets.items()]
+            return [Grid(stem, file.name, stem, cells) for cells in sheets.values()]
+        return [Grid(name, f"{file.name}, sheet {name}", stem, cells) for name, cells in sheets.items()]
     try:
         cells, separator = text_grid(decode(file.data, encoding), MAX_CELLS)
     except InputError as error:
         raise error.within(file.name) from error
-    return [Grid(stem, file.name, cells, separator)]
+    return [Grid(stem, file.name, stem, cells, separator)]
 
 
 def _check_size(name: str, size: int) -> None:

@@ -19,7 +19,7 @@ from core.quantities import (
     SSR,
     STRAIN,
 )
-from core.soil.strain_laws import UIUC
+from core.soil.laws import LAWS
 
 AGGREGATE_PAPER = (
     "Development of Artificial-Neural-Network-Based Permanent Deformation Prediction Model of Unbound Granular "
@@ -54,8 +54,8 @@ def limestone_tests() -> pd.DataFrame:
 def limestone(cycles: Array | None = None) -> pd.DataFrame:
     """58 crushed limestone curves, to 50,000 cycles."""
     rows = _at(limestone_tests(), np.r_[_EARLY, 7500:50_001:2500] if cycles is None else cycles)
-    columns = {name: rows[name].to_numpy() for name in UIUC.inputs}
-    rows[STRAIN] = UIUC(columns, rows[UIUC.names].to_numpy().T)
+    law = LAWS["uiuc"]
+    rows[STRAIN] = law({name: rows[name].to_numpy() for name in law.inputs}, rows[law.names].to_numpy().T)
     return rows[[SPECIMEN, MATERIAL, CONFINING, DEVIATOR, SSR, GRAVEL_SAND, COHESION, FRICTION, CYCLES, STRAIN]]
 
 

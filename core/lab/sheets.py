@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from core.errors import InputError
 from core.lab.files import File, Grid, grids
 from core.lab.headers import recognise, split_unit
 from core.lab.numbers import decimal_marks, split_number
+from core.quantities import CYCLES, LABELS
 from core.units import unit_named
 
 Row = list[str]
@@ -24,22 +24,15 @@ class Sheet:
 
     name: str
     place: str
+    file: str
     cells: pd.DataFrame
-    separator: str = ""
+    decimal_mark: str | None = "."
+    """That of the sheet as a whole; None if nothing settles it."""
     titles: list[Row] = field(default_factory=list)
     """The rows above the header."""
     header_rows: list[int] = field(default_factory=list)
     """Rows at which the header stands again."""
     notes: list[str] = field(default_factory=list)
-
-    @cached_property
-    def decimal_mark(self) -> str | None:
-        """The decimal mark of the sheet as a whole; None if nothing settles it."""
-        marks = set().union(*(decimal_marks(self.cells[header]) for header in self.cells))
-        if len(marks) == 1:
-            return marks.pop()
-        commas = any(c.str.contains(",", regex=False).any() for _, c in self.cells.select_dtypes("str").items())
-        return "." if not marks and self.separator != ";" and not commas else None
 
 
 def sheets(file: File, encoding: str | None = None) -> tuple[list[Sheet], list[str]]:
@@ -64,7 +57,7 @@ def rows_text(rows: "pd.Index | list[int]") -> str:
 def _sheet(grid: Grid) -> Sheet | None:
     if grid.headers is not None:
         return (
-            Sheet(grid.name, grid.place, grid.cells.set_axis(_unique(grid.headers), axis=1))
+            Sheet(grid.name, grid.place, grid.file, grid.cells.set_axis(_unique(grid.headers), axis=1))
             if len(grid.cells)
             else None
         )
@@ -78,7 +71,7 @@ def _sheet(grid: Grid) -> Sheet | None:
     body, header = cells.iloc[start:], [""] * cells.shape[1]
     if at is not None:
         header = _spread(top[at], body)
-        for units in top[at + 1 : start]:
+        for units in (row for row in top[at + 1 : start] if not _is_condition(row)):
             header = [_with_unit(name, unit) for name, unit in zip(header, _spread(units, body), strict=True)]
     again = body.index[:0] if at is None else _rows_equal(body, top[at:start])
     body, notes = _without_remarks(body.drop(again) if len(again) else body, grid.place)
@@ -88,8 +81,19 @@ def _sheet(grid: Grid) -> Sheet | None:
         _check_overflow(body, header, grid)
     used = [i for i, name in enumerate(header) if name or (body.iloc[:, i] != "").any()]
     body = body.iloc[:, used].set_axis(_unique([header[i] for i in used]), axis=1)
-    titles = top[: start if at is None else at]
-    return Sheet(grid.name, grid.place, body, grid.separator, titles, list(again), notes)
+    above = top[:start] if at is None else top[:at] + [row for row in top[at + 1 : start] if _is_condition(row)]
+    titles = [[row[i] for i in used] + [cell for i, cell in enumerate(row) if i not in used] for row in above]
+    return Sheet(
+        grid.name, grid.place, grid.file, body, _decimal_mark(body, grid.separator), titles, list(again), notes
+    )
+
+
+def _decimal_mark(cells: pd.DataFrame, separator: str) -> str | None:
+    marks = set().union(*(decimal_marks(column) for _, column in cells.items()))
+    if len(marks) == 1:
+        return marks.pop()
+    commas = any(column.str.contains(r"^[-+]?\d+,\d").any() for _, column in cells.items())
+    return "." if not marks and separator != ";" and not commas else None
 
 
 def _layout(rows: list[Row]) -> tuple[int | None, int] | None:
@@ -118,10 +122,16 @@ def _layout(rows: list[Row]) -> tuple[int | None, int] | None:
     while start and counts[start - 1] and not known[start - 1] and counts[start - 1] >= usual - 1 > 0:
         start -= 1  # the first rows may have a bad cell
     for at in range(start - 1, -1, -1):
-        if not (at and _is_units(rows[at], rows[at - 1])):
+        if not (at and (_is_units(rows[at], rows[at - 1]) or _is_condition(rows[at]))):
             wide = 2 * sum(map(bool, _spread(rows[at]))) > sum(map(bool, rows[start]))
             return (at if wide else None), start
     return None, start
+
+
+def _is_condition(row: Row) -> bool:
+    """In a wide table, a row such as 'σ3 (kPa), 40, 80, 120'."""
+    meaning = recognise(row[0])
+    return bool(meaning and meaning.name not in (CYCLES, *LABELS) and len(row) > 2 and all(map(split_number, row[1:])))
 
 
 def _is_units(row: Row, above: Row) -> bool:

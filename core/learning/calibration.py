@@ -4,10 +4,20 @@ import numpy as np
 from scipy.special import stdtrit
 
 from core.arrays import Array
-from core.models.interval import COVERAGE
+from core.models.interval import COVERAGE, Interval
 
 ENOUGH_SPECIMENS = 19
 """With fewer, the 90th percentile of the errors is little more than the largest of them."""
+
+
+DRIFT = 0.2
+"""Half width added per decade past the tests: a power law's exponent near 0.09 may fall to 0 or double out there."""
+
+
+def interval(errors: Array, specimens: Array) -> Interval:
+    """One width for the whole curve."""
+    width = np.array([half_width(errors, specimens)])
+    return Interval(at=np.ones(1), half_width=width, basis=basis(len(np.unique(specimens))), drift=DRIFT)
 
 
 def half_width(errors: Array, specimens: Array) -> float:

@@ -30,7 +30,7 @@ from core.quantities import (
     quantity,
 )
 from core.soil.law import Law
-from core.soil.strain_laws import MONISMITH_MOISTURE, UIUC
+from core.soil.laws import LAWS
 
 LIMESTONE_INPUTS = [
     Input(name=CONFINING, low=50, high=150, default=100),
@@ -44,8 +44,6 @@ SILT_INPUTS = [
     Input(name=MOISTURE, low=17.4, high=21.4, default=18.4, direction=1),
     Input(name=CYCLES, low=5, high=10_000, default=10_000, direction=1),
 ]
-POWER_LAW_DRIFT = 0.2
-"""Half width added per decade past the tests: a power law's exponent near 0.09 may fall to 0 or double out there."""
 
 
 def limestone_network() -> Model:
@@ -89,7 +87,7 @@ def limestone_uiuc() -> Model:
         for ratio, (cohesion, friction) in gradations.iterrows():
             strength = Strength(cohesion_kpa=np.array([cohesion]), friction_angle_deg=np.array([friction]))
             tests = _columns(rows[rows[GRAVEL_SAND] == ratio], [CONFINING, SSR, CYCLES, STRAIN])
-            members.append(_fitted(UIUC, strength.complete(tests), strength))
+            members.append(_fitted(LAWS["uiuc"], strength.complete(tests), strength))
         return Interpolated(by=GRAVEL_SAND, at=gradations.index.to_numpy(), members=members)
 
     return Model(
@@ -120,7 +118,7 @@ def silt_monismith() -> Model:
     curves = published.silt()
 
     def fit(rows: pd.DataFrame) -> FittedLaw:
-        return _fitted(MONISMITH_MOISTURE, _columns(rows, [*MONISMITH_MOISTURE.inputs, STRAIN]))
+        return _fitted(LAWS["monismith-moisture"], _columns(rows, [CONFINING, DEVIATOR, MOISTURE, CYCLES, STRAIN]))
 
     return Model(
         name="silt-monismith",
@@ -158,12 +156,7 @@ def _left_out_interval(curves: pd.DataFrame, fit: Callable[[pd.DataFrame], Predi
     for rows in curves.groupby(SPECIMEN).indices.values():
         predicted = fit(curves.drop(index=rows))(_columns(curves.iloc[rows], [i.name for i in inputs]))
         errors[rows] = to_scale(predicted, strain) - to_scale(curves[STRAIN].to_numpy()[rows], strain)
-    return Interval(
-        at=np.ones(1),
-        half_width=np.array([calibration.half_width(errors, curves[SPECIMEN].to_numpy())]),
-        basis=calibration.basis(curves[SPECIMEN].nunique()),
-        drift=POWER_LAW_DRIFT,
-    )
+    return calibration.interval(errors, curves[SPECIMEN].to_numpy())
 
 
 def _network_interval(network: Network, regression: Model) -> Interval:

@@ -40,7 +40,7 @@ class Problem:
     """
 
     def __init__(self, law: Law, relative: bool = False, formula: Formula | None = None) -> None:
-        self.law, self.relative, self.formula = law, relative, formula or law
+        self.law, self.relative, self.formula = law, relative or law.relative, formula or law
         searched = [c for c in law.coefficients if not c.linear]
         self.linear = [i for i, c in enumerate(law.coefficients) if c.linear]
         self.size = np.array([c.low if c.low > 0 else min(abs(s) for s in c.starts if s) for c in searched])
@@ -80,13 +80,26 @@ class Problem:
             return target - np.einsum("bi,bim->bm", solved, basis), solved
 
     def search(self, batch: Batch, keep: int = 3) -> Array:
-        """The best point for each data set: the whole grid is tried, and its best `keep` points are refined."""
+        """The best point for each data set."""
+        return self.candidates(batch, keep)[:, 0]
+
+    def candidates(self, batch: Batch, keep: int = 3) -> Array:
+        """The `keep` best points for each data set, best first.
+
+        The grid alone misjudges a narrow valley, so its best point for each start of the last coefficient takes a few
+        steps before they are compared.
+        """
         errors = np.stack([_squares(self.project(np.tile(s, (len(batch), 1)), batch)[0]) for s in self.starts], axis=1)
-        best = np.argsort(errors, axis=1)[:, :keep]
-        repeated = batch[np.repeat(np.arange(len(batch)), best.shape[1])]
-        points, errors = self.refine(self.starts[best.ravel()], repeated)
-        winner = errors.reshape(best.shape).argmin(axis=1)
-        return points.reshape(*best.shape, -1)[np.arange(len(batch)), winner]
+        last = len(np.unique(self.starts[:, -1]))
+        points = self.starts[errors.reshape(len(batch), -1, last).argmin(axis=1) * last + np.arange(last)]
+        return self.best_of(self.best_of(points, batch, 5)[:, :keep], batch, 120)
+
+    def best_of(self, points: Array, batch: Batch, steps: int, tolerance: float = 1e-11) -> Array:
+        """Refine several points for each data set, and sort them, best first."""
+        repeated = batch[np.repeat(np.arange(len(batch)), points.shape[1])]
+        found, errors = self.refine(points.reshape(len(repeated), -1), repeated, steps, tolerance)
+        order = np.argsort(errors.reshape(points.shape[:2]), axis=1, kind="stable")
+        return np.take_along_axis(found.reshape(points.shape), order[..., None], axis=1)
 
     def refine(self, points: Array, batch: Batch, steps: int = 80, tolerance: float = 1e-11) -> tuple[Array, Array]:
         """Levenberg-Marquardt from `points`. Gives the points reached and their sums of squares."""

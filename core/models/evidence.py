@@ -1,18 +1,20 @@
 """The tests that a model rests on, and how far a case lies from them."""
 
 from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
 from core.arrays import Array, Columns, blocks, significant, stacked
+from core.lab.curves import curves
+from core.lab.dataset import DataKind
 from core.models.parts import Part, Vector, require
 from core.quantities import SPECIMEN
 
-DataKind = Literal["measured", "reconstructed", "simulated"]
 _KEPT_READINGS = 24
+_KEPT_ROWS = 3000
 
 
 class Test(Part):
@@ -53,18 +55,21 @@ class Evidence(Part):
     def of(
         cls, frame: pd.DataFrame, kind: DataKind, name: str, conditions: list[str], along: str | None, output: str
     ) -> "Evidence":
-        """From a tidy table, sorted within each specimen."""
-        values = {column: frame[column].to_numpy(float) for column in (*conditions, output, *filter(None, [along]))}
-        tests = []
-        for specimen, rows in frame.groupby(SPECIMEN, sort=False).indices.items():
-            position, readings = np.empty(0), values[output][rows].mean(keepdims=True)
-            if along:
-                x = values[along][rows]
-                spacing = np.geomspace if x[0] > 0 and x[-1] > 200 * x[0] else np.linspace
-                kept = np.unique(np.searchsorted(x, spacing(x[0], x[-1], _KEPT_READINGS)).clip(max=len(x) - 1))
-                position, readings = x[kept], values[output][rows[kept]]
-            state = {column: float(significant(np.median(values[column][rows]), 9)) for column in conditions}
-            tests.append(Test(name=str(specimen), conditions=state, along=position, readings=significant(readings, 6)))
+        """From a tidy table. With no `along`, each row is a test."""
+        table, tests = frame[conditions].to_numpy(float), []
+
+        def add(label: str, state: Array, position: Array, readings: Array) -> None:
+            values = dict(zip(conditions, significant(state, 9).tolist(), strict=True))
+            tests.append(Test(name=label, conditions=values, along=position, readings=significant(readings, 6)))
+
+        for curve in curves(frame, along, output) if along else ():
+            x = curve.cycles
+            spacing = np.geomspace if x[0] > 0 and x[-1] > 200 * x[0] else np.linspace
+            kept = np.unique(np.searchsorted(x, spacing(x[0], x[-1], _KEPT_READINGS)).clip(max=len(x) - 1))
+            add(curve.name, np.median(table[curve.rows], axis=0), x[kept], curve.strain[kept])
+        for row in () if along else range(0, len(frame), -(-len(frame) // _KEPT_ROWS)):
+            label = frame[SPECIMEN].iloc[row] if SPECIMEN in frame else f"Row {frame.index[row]}"
+            add(label, table[row], np.empty(0), frame[output].to_numpy(float)[row : row + 1])
         return cls(kind=kind, name=name, conditions=conditions, tests=tests)
 
     @cached_property

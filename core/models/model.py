@@ -1,5 +1,6 @@
 """The one model contract. Sliders, batches, explanations and reports are written against this alone."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -105,6 +106,15 @@ class Model(Part):
         except (KeyError, IndexError, TypeError) as error:
             raise ValueError("the predictor does not fit the inputs") from error
         return self
+
+    @property
+    def digest(self) -> tuple[str, str, str]:
+        """Changes with the model's content, and with its name."""
+        return self.name, self.title, self._content_digest
+
+    @cached_property
+    def _content_digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json(exclude={"name", "title"}).encode()).hexdigest()
 
     @property
     def names(self) -> list[str]:

@@ -9,7 +9,7 @@ from core.arrays import Array, Columns
 from core.models.parts import Vector, require
 from core.models.predictor import Predictor
 from core.models.strength import Strength
-from core.soil.strain_laws import LAWS
+from core.soil.laws import LAWS
 
 
 class FittedLaw(Predictor):

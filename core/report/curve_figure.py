@@ -41,12 +41,12 @@ def curves(
             in_view.append(shown(pin.model.answer({**pin.values, along.name: x}).prediction))
             spot = [pin.values[along.name]], [out.shown(pin.model.answer(pin.values).prediction, us)]
             traces += [
-                line(across, Varying(in_view[-1]), f"Pinned {label}", tint(colour(pin.model), 0.6), width=1),
+                line(across, Varying(in_view[-1]), f"Pinned {label}", tint(colour(pin.model), 0.6), "solid", 1),
                 points(*spot, label, colour(pin.model), text=[label], mode="markers+text", textposition="top left"),
             ]
     traces += [
         line(Varying(tested_at), Varying(shown(tested)), f"Nearest test ({model.evidence.kind})", GREY, "dot"),
-        line(across, Varying(shown(own.prediction)), model.title, accent, width=3),
+        line(across, Varying(shown(own.prediction)), model.title, accent, "solid", 3),
         points(Varying(position[:, None]), Varying(shown(here.prediction[:, None])), "This case", accent, 11),
     ]
     least, most = (limit(np.hstack(in_view), axis=1) for limit in (np.nanmin, np.nanmax))

@@ -59,7 +59,9 @@ def figure(
     return {"data": traces, "layout": layout | more}
 
 
-def line(x: Any, y: Any, name: str, color: str, dash: str = "solid", width: float = 2, **more: Any) -> dict[str, Any]:
+def line(
+    x: Any, y: Any, name: str, color: str, dash: str = "solid", width: float = 2, /, **more: Any
+) -> dict[str, Any]:
     style = {"color": color, "dash": dash, "width": width}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": plain(name), "line": style, **more}
 
@@ -73,8 +75,8 @@ def band(x: Any, lower: Any, upper: Any, color: str) -> list[dict[str, Any]]:
     """A 90 % interval, as two traces."""
     fill = {"fill": "tonexty", "fillcolor": tint(color, 0.16)}
     return [
-        line(x, lower, "Lower bound", color, width=0, showlegend=False),
-        line(x, upper, "90 % interval", color, width=0, **fill),
+        line(x, lower, "Lower bound", color, "solid", 0, showlegend=False),
+        line(x, upper, "90 % interval", color, "solid", 0, **fill),
     ]
 
 

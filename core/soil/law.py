@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Columns
-from core.quantities import CYCLES, STRAIN
+from core.quantities import CYCLES, STRAIN, quantity
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Law:
     name: str
     title: str
     latex: str
+    """The right-hand side."""
     source: str
     formula: Callable[..., Array]
     """Takes the input columns, then each coefficient. All of them broadcast."""
@@ -38,6 +39,10 @@ class Law:
     output: str = STRAIN
     first_cycle: float = 1
     """The law holds from this cycle on."""
+    from_first: bool = False
+    """Whether it describes the strain gained since `first_cycle`, not the whole strain."""
+    relative: bool = False
+    """Whether it is a line on logarithmic axes, and is fitted there."""
     convention: str = ""
     """Units and reference values without which the coefficients mean nothing."""
     published: Callable[..., tuple[Array, ...]] | None = None
@@ -46,6 +51,21 @@ class Law:
     @property
     def names(self) -> list[str]:
         return [coefficient.name for coefficient in self.coefficients]
+
+    @property
+    def units(self) -> str:
+        """All that is needed to use the coefficients elsewhere."""
+        out = quantity(self.output)
+        parts = [f"{out.short} in {out.unit}", *(f"{c.name} in {c.unit}" for c in self.coefficients if c.unit)]
+        return "; ".join(filter(None, [*parts, self.convention]))
+
+    @property
+    def has_cycles(self) -> bool:
+        return CYCLES in self.inputs
+
+    @property
+    def per_specimen(self) -> bool:
+        return self.single_curve or not self.has_cycles
 
     @property
     def single_curve(self) -> bool:

@@ -11,6 +11,7 @@ import streamlit.components.v1 as components
 
 from core.report.live import at_row, chart, packed
 from core.report.style import Figure
+from dashboard.components.page import kept
 
 
 @cache
@@ -27,9 +28,7 @@ def _component() -> tuple[Callable[..., Any], str]:
     return mount, f"component/{folder.name}/plotly.min.js"
 
 
-def live(
-    key: str, build: Callable[[], dict[str, Any]], values: MutableMapping[str, float], version: object = None
-) -> None:
+def live(key: str, build: Callable[[], dict[str, Any]], values: MutableMapping[str, float], version: object) -> None:
     """Show a scene. A released slider writes to `values`. The scene is built again only if `version` has changed."""
 
     def moved() -> None:
@@ -39,11 +38,9 @@ def live(
             if isinstance(value, int | float) and math.isfinite(value):
                 values[name] = float(value)
 
-    kept = st.session_state.get(f"{key} scene")
-    if version is None or kept is None or kept[0] != version:
-        kept = st.session_state[f"{key} scene"] = version, packed(build())
+    scene = kept(f"{key} scene", version, lambda: packed(build()))
     mount, plotly = _component()
-    data = kept[1] | {"plotly": plotly, "seen": st.session_state.get(f"{key} seen", 0), "id": key}
+    data = scene | {"plotly": plotly, "seen": st.session_state.get(f"{key} seen", 0), "id": key}
     mount(key=key, data=data, on_move_change=moved)
 
 

@@ -1,14 +1,18 @@
 """Choosing a model, and saying what it rests on."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
+from core.errors import InputError
 from core.models.files import built_in_models
 from core.models.model import Model
-from dashboard.components.page import literal
+from dashboard.components.page import error, literal, next_steps
+from dashboard.components.visitor import workspace
 
 
 def available() -> dict[str, Model]:
-    return built_in_models()
+    return built_in_models() | workspace().models()
 
 
 def choose(label: str, key: str, default: str, hide_label: bool = False) -> Model:
@@ -30,6 +34,25 @@ def choose(label: str, key: str, default: str, hide_label: bool = False) -> Mode
     if st.query_params.get(key) != name:
         st.query_params[key] = name
     return models[name]
+
+
+def save_form(key: str, title: str, build: Callable[[], Model]) -> None:
+    """Name a model and keep it in the workspace."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        title = st.text_input("Model name", title, max_chars=200, key=f"{key} {title}")
+        if not st.button("Save as a model", key=f"{key} save", type="primary", icon=":material/save:"):
+            return
+    try:
+        saved(workspace().add_model(build(), title))
+    except InputError as problem:
+        error(problem)
+
+
+def saved(model: Model) -> None:
+    """Say that a model is in the workspace, and make it the one that the other pages open on."""
+    st.session_state["model"] = st.session_state["base"] = model.name
+    st.success(f"Saved as {literal(model.title)}.", icon=":material/check:")
+    next_steps("what_if", "explain", "batch")
 
 
 def provenance(model: Model) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -11,6 +12,7 @@ from core.quantities import LABELS, QUANTITIES, quantity
 from core.report.tables import EXCEL_ROWS, csv_bytes, excel_bytes
 
 SHOWN_ROWS = 5000
+T = TypeVar("T")
 
 
 def header(title: str, purpose: str, units: bool = True, extra: Callable[[], object] | None = None) -> bool:
@@ -36,6 +38,31 @@ def switch(label: str, key: str, options: list[str]) -> str:
         persist_state="session",
         label_visibility="collapsed",
     )
+
+
+def next_steps(*pages: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Next", width="content")
+        for name in pages:
+            st.page_link(f"views/{name}.py")
+
+
+def lazy_tabs(key: str, views: dict[str, Callable[[], None]]) -> None:
+    """Tabs of which only the open one is worked out."""
+    for tab, draw in zip(
+        st.tabs(list(views), key=key, on_change="rerun", bind="query-params"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                draw()
+
+
+def kept(key: str, version: object, build: Callable[[], T]) -> T:
+    """A result that is worked out again only when `version` changes. It belongs to this visitor alone."""
+    held = st.session_state.get(key)
+    if held is None or held[0] != version:
+        held = st.session_state[key] = version, build()
+    return held[1]
 
 
 def literal(text: str) -> str:
@@ -77,10 +104,15 @@ def table(frame: pd.DataFrame, name: str, us: bool = False, meanings: dict[str, 
 
 def downloads(stem: str, frame: pd.DataFrame, label: str = "Download") -> None:
     """The table as CSV and as Excel, in SI units, made when it is asked for."""
+    download_later(stem, lambda: frame, label, len(frame) <= EXCEL_ROWS)
+
+
+def download_later(stem: str, build: Callable[[], pd.DataFrame], label: str = "Download", excel: bool = True) -> None:
+    """As `downloads`, for a table that is not worked out until then."""
     with st.container(horizontal=True):
-        download(f"{label} CSV", f"{stem}.csv", lambda: csv_bytes(frame))
-        if len(frame) <= EXCEL_ROWS:
-            download(f"{label} Excel", f"{stem}.xlsx", lambda: excel_bytes({"Rutlab": frame}))
+        download(f"{label} CSV", f"{stem}.csv", lambda: csv_bytes(build()))
+        if excel:
+            download(f"{label} Excel", f"{stem}.xlsx", lambda: excel_bytes({"Rutlab": build()}))
 
 
 def download(label: str, file_name: str, content: Callable[[], bytes | str]) -> None:

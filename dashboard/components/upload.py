@@ -10,7 +10,7 @@ from core.lab.mapping import Choices, Column, propose_columns, proposed_unit
 from core.lab.sheets import Sheet
 from core.lab.tidy import open_sheets
 from core.quantities import LABELS, QUANTITIES, quantity
-from dashboard.components.page import literal
+from dashboard.components.page import kept, literal
 
 _OWN = ""
 _MAPPED_COLUMNS = 60
@@ -22,7 +22,13 @@ class Upload:
     id: str
     """Changes with the files, so that widgets and results of earlier ones do not carry over."""
     files: list[File]
-    opened: tuple[str | None, list[Sheet], list[str]] | None = None
+    key: str
+
+    def clear(self) -> None:
+        """Forget the files, and empty the widget."""
+        for name in (self.key, f"{self.key} sheets"):
+            st.session_state.pop(name, None)
+        st.session_state[f"{self.key} round"] = st.session_state.get(f"{self.key} round", 0) + 1
 
     def sheets(self) -> tuple[list[Sheet], list[str], Choices]:
         """The tables, notes on sheets that hold none, and the encoding and decimal mark that the user has named."""
@@ -44,28 +50,30 @@ class Upload:
                 persist_state="session",
             )
         choices = Choices(encoding=encoding, decimal=decimal)
-        if self.opened is None or self.opened[0] != encoding:
-            self.opened = encoding, *open_sheets(self.files, choices)
-        return self.opened[1], self.opened[2], choices
+        return *kept(f"{self.key} sheets", (self.id, encoding), lambda: open_sheets(self.files, choices)), choices
 
 
 def upload(label: str, key: str, several: bool = False) -> Upload | None:
     """The files last uploaded. They outlast a visit to another page, which Streamlit's own widget does not."""
 
+    widget = f"{key} widget {st.session_state.get(f'{key} round', 0)}"
+
     def changed() -> None:
-        given = st.session_state[f"{key} widget"]
+        given = st.session_state[widget]
         files = given if several else [given] * (given is not None)
         ids = " ".join(file.file_id for file in files)
-        st.session_state[key] = Upload(ids, [File(file.name, file.getvalue()) for file in files]) if files else None
+        st.session_state[key] = (
+            Upload(ids, [File(file.name, file.getvalue()) for file in files], key) if files else None
+        )
 
     hint = f"CSV, text, Excel or Parquet, up to {MAX_FILE_MB} MB a file."
-    shown = st.file_uploader(label, accept_multiple_files=several, key=f"{key} widget", on_change=changed, help=hint)
-    kept: Upload | None = st.session_state.get(key)
-    if kept and not shown:
+    shown = st.file_uploader(label, accept_multiple_files=several, key=widget, on_change=changed, help=hint)
+    held: Upload | None = st.session_state.get(key)
+    if held and not shown:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"Using {literal(', '.join(file.name for file in kept.files))}", width="content")
-            st.button("Remove", key=f"{key} remove", on_click=st.session_state.pop, args=(key,), type="tertiary")
-    return kept
+            st.caption(f"Using {literal(', '.join(file.name for file in held.files))}", width="content")
+            st.button("Remove", key=f"{key} remove", on_click=held.clear, type="tertiary")
+    return held
 
 
 def confirm_columns(
@@ -75,7 +83,8 @@ def confirm_columns(
 
     Gives None until every unit is known: a proposal counts only once the user has accepted it.
     """
-    proposed = {c.header: (sheet, c) for sheet in reversed(sheets) for c in propose_columns(sheet, wanted)}
+    layouts = {tuple(sheet.cells.columns): sheet for sheet in sheets}.values()
+    proposed = {c.header: (sheet, c) for sheet in layouts for c in propose_columns(sheet, wanted)}
     listed = sorted(proposed.values(), key=lambda item: item[1].name is None)[:_MAPPED_COLUMNS]
     names = [_OWN, *(QUANTITIES if wanted is None else dict.fromkeys([*LABELS, *wanted]))]
     held = {column.name for _, column in listed}

@@ -6,7 +6,7 @@ from core.lab.tidy import Table, cases_in
 from core.models.batch import summary, template, with_predictions
 from core.report.tables import csv_bytes
 from dashboard.components import models
-from dashboard.components.page import download, downloads, header, literal, notes, table
+from dashboard.components.page import download, downloads, header, kept, literal, notes, table
 from dashboard.components.upload import confirm_columns, upload
 
 us = header("Batch", "Upload a table of design cases, and get a prediction for every row.")
@@ -25,14 +25,11 @@ if given is None:
 else:
     sheets, skipped, choices = given.sheets()
     confirmed = confirm_columns(f"{given.id} {model.name}", sheets, choices, model.accepted, model.names)
-    if confirmed is None:
-        st.stop()
-    version, kept = (given.id, id(model), confirmed), st.session_state.get("batch results")
-    if kept is None or kept[0] != version:
-        cases = cases_in(sheets, model.accepted, confirmed, skipped)
-        kept = st.session_state["batch results"] = version, cases.notes, with_predictions(model, cases)
-    notes(kept[1])
-    results = kept[2]
+    choices = confirmed or st.stop()
+    version = given.id, model.digest, choices
+    cases = kept("batch cases", version, lambda: cases_in(sheets, model.accepted, choices, skipped))
+    notes(cases.notes)
+    results = kept("batch results", version, lambda: with_predictions(model, cases))
     st.subheader("Predictions", anchor=False)
 
 st.markdown(summary(results))

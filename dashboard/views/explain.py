@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.explain.garson import FORMS, garson
-from core.explain.shapley import Explanation, shap_values
+from core.explain.shapley import shap_values
 from core.models.model import Model
 from core.models.network import Network
 from core.quantities import quantity
@@ -14,22 +14,15 @@ from core.report.scenario import Scenario
 from core.report.what_if import case_scene
 from dashboard.components import address, models
 from dashboard.components.live import live, show
-from dashboard.components.page import header, literal
+from dashboard.components.page import header, kept, lazy_tabs, literal, next_steps
 
 
 def pick_input(where: Any, label: str, names: list[str], index: int = 0) -> str:
     return where.selectbox(label, names, min(index, len(names) - 1), lambda name: quantity(name).full)
 
 
-def explained(model: Model) -> Explanation:
-    kept = st.session_state.get("explained")
-    if kept is None or kept[0] is not model:
-        kept = st.session_state["explained"] = model, shap_values(model)
-    return kept[1]
-
-
 def overall(model: Model, us: bool) -> None:
-    found = explained(model)
+    found = kept("explained", model.digest, lambda: shap_values(model))
     ranked = list(found.importance.sort_values(ascending=False).index)
     st.markdown(
         f"Across its tests, **{literal(quantity(ranked[0]).label.lower())}** moves this model's answer the most."
@@ -65,7 +58,7 @@ def one_case(model: Model, us: bool) -> None:
     across = pick_input(first, "Sweep", model.names, 1)
     rest = [name for name in model.names if name != across]
     up = pick_input(second, "Map against", rest, 1) if rest else None
-    live("case live", lambda: case_scene(scenario, across, us), values, (id(model), scenario.values, across, us))
+    live("case live", lambda: case_scene(scenario, across, us), values, (model.digest, scenario.values, across, us))
     if up:
         caption = "The other inputs are held at their sliders. Blank: the model has no answer."
         show("Contour map", figures.contour(model, scenario.values, across, up, us), caption)
@@ -83,11 +76,13 @@ def weights(model: Model) -> None:
 
 us = header("Explain", "See which inputs drive a model, and why it gives the answer it does.")
 model = models.choose("Model", "model", "limestone-published-ann")
-tabs = st.tabs(["All its data", "One case", "Weights"], key="view", on_change="rerun", bind="query-params")
-for tab, draw in zip(
-    tabs, (lambda: overall(model, us), lambda: one_case(model, us), lambda: weights(model)), strict=True
-):
-    if tab.open:
-        with tab:
-            draw()
+lazy_tabs(
+    "view",
+    {
+        "All its data": lambda: overall(model, us),
+        "One case": lambda: one_case(model, us),
+        "Weights": lambda: weights(model),
+    },
+)
 models.provenance(model)
+next_steps("what_if", "batch")

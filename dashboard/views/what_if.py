@@ -23,7 +23,7 @@ def layer(panel: str, title: str, default: str, thickness: float, us: bool) -> N
     address.publish(panel, scenario.values)
     others, pins = what_if.companions(model, models.available().values()), pinned()
     log = st.session_state.get("axis", "Log N") == "Log N"
-    version = id(model), scenario.values, list(map(id, others)), list(st.session_state["pins"]), us, log
+    version = model.digest, scenario.values, [m.digest for m in others], list(st.session_state["pins"]), us, log
     live(f"{panel} live", lambda: what_if.scene(scenario, others, pins, us, log), values, version)
     if GRAVEL_SAND in model.names:
         grading_calculator(panel, values)

@@ -78,3 +78,14 @@ def hold(page, slider, share):
     box = slider.bounding_box()
     page.mouse.move(box["x"] + 8 + (box["width"] - 16) * share, box["y"] + box["height"] / 2)
     page.mouse.down()
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+    settle(page)
+
+
+def upload(page, *paths):
+    page.locator("input[type=file]").first.set_input_files(paths)
+    page.wait_for_timeout(400)
+    settle(page)

@@ -1,0 +1,70 @@
+"""`rutlab read`, `fit` and `forecast`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.cli.common import Files, Reading, load_dataset, reads_files, show, tell
+from core.errors import InputError
+
+
+@reads_files
+def read(files: Files, reading: Reading) -> None:
+    """Print lab files as one tidy table, and report on their quality."""
+    show(load_dataset(files, reading).labelled())
+
+
+@reads_files
+def fit(
+    files: Files,
+    reading: Reading,
+    law: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Repeatable. By default, all that suit the data.")
+    ] = None,
+    pooled: Annotated[bool, typer.Option("--pooled", help="Fit a law of stress across all materials at once.")] = False,
+    relative: Annotated[
+        bool, typer.Option("--relative", help="Fit a law of stress to the logarithm of strain.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="MODEL", help="Save the fit of one law of stress as a model.")
+    ] = None,
+) -> None:
+    """Fit laws to each specimen, and laws of stress across the specimens of each material."""
+    from core.lab.summary import shakedown
+    from core.learning import fitting
+    from core.learning.law_models import law_model
+    from core.models.files import to_json
+    from core.quantities import SPECIMEN, STAGE
+    from core.workspace import disk
+
+    dataset = load_dataset(files, reading)
+    found = fitting.fit(dataset, law, pooled, relative)
+    tell(found.notes)
+    if out:
+        if len(found.fits) > 1:
+            raise InputError("--out saves one fit: name one law of stress, and give one material or --pooled.")
+        only = found.fits[0]
+        disk.write(out, to_json(law_model(dataset, only.law, only.labels[SPECIMEN], relative)).encode())
+    table = found.table()
+    if any(fit.law.single_curve for fit in found.fits):
+        classes = shakedown(dataset)
+        keys = [name for name in (SPECIMEN, STAGE) if name in classes]
+        table = table.merge(classes[[*keys, "shakedown", "trend"]], on=keys, how="left")
+    show(table)
+
+
+@reads_files
+def forecast(
+    files: Files,
+    reading: Reading,
+    cycles: Annotated[float, typer.Option(metavar="N", help="The cycle to forecast.")],
+    limit: Annotated[float | None, typer.Option(metavar="PCT", help="Also give the cycles until this strain.")] = None,
+    until: Annotated[
+        float | None, typer.Option(metavar="N", help="Ignore later readings, to try the forecast out.")
+    ] = None,
+) -> None:
+    """Forecast each specimen's permanent strain, in %, with a 90 % interval."""
+    from core.learning import forecast
+
+    show(forecast.forecast(load_dataset(files, reading), cycles, limit, until))

@@ -1,0 +1,66 @@
+"""The curves in a tidy table: one for each specimen, or for each stage of one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Array
+from core.quantities import CYCLES, MATERIAL, SPECIMEN, STAGE, STRAIN
+
+
+@dataclass(frozen=True)
+class Curve:
+    specimen: str
+    material: str
+    stage: str
+    cycles: Array
+    strain: Array
+    """Counted from the start of the test."""
+    start: float
+    """The strain that earlier stages left."""
+    rows: Array
+    """Positions in the table."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.specimen}, stage {self.stage}" if self.stage else self.specimen
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {SPECIMEN: self.specimen, MATERIAL: self.material, STAGE: self.stage}
+
+
+def curve_rows(frame: pd.DataFrame) -> list[Array]:
+    """Positions of each curve's rows, in a table that is sorted by specimen and stage."""
+    fresh = np.zeros(max(0, len(frame) - 1), dtype=bool)
+    for label in frame.columns.intersection([SPECIMEN, STAGE]):
+        fresh |= np.diff(pd.factorize(frame[label])[0]) != 0
+    return np.split(np.arange(len(frame)), np.flatnonzero(fresh) + 1) if len(frame) else []
+
+
+def curves(frame: pd.DataFrame, along: str = CYCLES, reading: str = STRAIN) -> list[Curve]:
+    groups = curve_rows(frame)
+    labels = (
+        frame.iloc[[rows[0] for rows in groups]].reindex(columns=[SPECIMEN, MATERIAL, STAGE]).astype(object).fillna("")
+    )
+    x, y, found = frame[along].to_numpy(float), frame[reading].to_numpy(float), list[Curve]()
+    for rows, (specimen, material, stage) in zip(groups, labels.itertuples(index=False), strict=True):
+        start = float(found[-1].strain[-1]) if found and found[-1].specimen == specimen else 0.0
+        found.append(Curve(specimen, material, stage, x[rows], y[rows], start, rows))
+    return found
+
+
+def binned(x: Array, y: Array, bins: int, log: bool = True) -> tuple[Array, Array, Array]:
+    """Means of sorted readings in up to `bins` bins, and how many each holds. A short curve comes back as it is."""
+    if len(x) <= bins:
+        return x, y, np.ones(len(x))
+    edges = (np.geomspace if log else np.linspace)(x[0], x[-1], bins + 1)[:-1]
+    starts = np.unique(np.r_[0, np.searchsorted(x, edges[1:])].clip(max=len(x) - 1))
+    counts = np.diff(starts, append=len(x)).astype(float)
+    return np.add.reduceat(x, starts) / counts, np.add.reduceat(y, starts) / counts, counts
+
+
+def without_blank_labels(table: pd.DataFrame) -> pd.DataFrame:
+    """Drop `material` and `stage` from a table of results where the data has none."""
+    return table.drop(columns=[name for name in (MATERIAL, STAGE) if name in table and (table[name] == "").all()])

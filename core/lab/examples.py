@@ -1,0 +1,21 @@
+"""The built-in datasets."""
+
+from collections.abc import Callable
+from functools import cache
+
+import pandas as pd
+
+from core.lab import published
+from core.lab.dataset import DataKind, Dataset
+
+EXAMPLES: dict[str, tuple[str, DataKind, Callable[[], pd.DataFrame], str]] = {
+    "limestone": ("Crushed limestone", "reconstructed", published.limestone, published.AGGREGATE_PAPER),
+    "silt": ("Silt", "reconstructed", published.silt, published.SILT_PAPER),
+}
+
+
+@cache
+def example(key: str) -> Dataset:
+    name, kind, build, source = EXAMPLES[key]
+    frame = build()
+    return Dataset(name, frame.set_axis(frame.index + 2), kind, source=source)  # as rows of the downloaded file

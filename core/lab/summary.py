@@ -1,0 +1,31 @@
+"""A dataset at a glance."""
+
+import pandas as pd
+
+from core.lab.curves import curves, without_blank_labels
+from core.lab.dataset import Dataset
+from core.quantities import CYCLES, STRAIN
+from core.soil.shakedown import shakedown_range, trend
+
+
+def statistics(dataset: Dataset) -> pd.DataFrame:
+    """A row for each numeric column."""
+    return dataset.usable[dataset.numeric].agg(["count", "min", "median", "mean", "max", "std"]).T
+
+
+def varying(dataset: Dataset) -> list[str]:
+    """The numeric columns that have more than one value."""
+    rows = dataset.usable
+    return [name for name in dataset.numeric if rows[name].min() < rows[name].max()]
+
+
+def shakedown(dataset: Dataset) -> pd.DataFrame:
+    """Each curve's shakedown range, the strain gained from cycle 3,000 to 5,000, and the aggregate paper's reading."""
+    rows = []
+    for curve in curves(dataset.require([CYCLES, STRAIN], "Shakedown")):
+        letter, gained = shakedown_range(curve.cycles, curve.strain)
+        rows.append(
+            curve.labels
+            | {"shakedown": letter, "strain_3000_to_5000_pct": gained, "trend": trend(curve.cycles, curve.strain)}
+        )
+    return without_blank_labels(pd.DataFrame(rows))

@@ -1,0 +1,59 @@
+"""A law fitted across specimens, as a model like any other."""
+
+import numpy as np
+import pandas as pd
+
+from core.errors import InputError
+from core.lab.dataset import Dataset
+from core.learning import calibration
+from core.learning.declaring import constant_strength, declared_inputs
+from core.learning.fitting import ALL
+from core.learning.stress_fits import Calibration
+from core.models.evidence import Evidence
+from core.models.interval import to_scale
+from core.models.model import Model
+from core.models.regression import FittedLaw
+from core.quantities import COHESION, CONFINING, CYCLES, DEVIATOR, FRICTION, GAINED_STRAIN, MATERIAL, SSR, quantity
+from core.soil.law import Law
+
+
+def law_model(dataset: Dataset, law: Law, material: str = ALL, relative: bool = False) -> Model:
+    """The law fitted to one material's specimens, or to all, with an interval from specimens left out."""
+    if law.single_curve:
+        raise InputError(f"{law.title} describes one curve and knows nothing of stress. Choose a law of stress.")
+    frame: pd.DataFrame = dataset.require([*law.inputs, law.output], f"The {law.title} law")
+    frame = frame if material == ALL else frame[frame[MATERIAL] == material]
+    problem = Calibration(law, frame, relative)
+    fit = problem.fit({})
+    if np.isnan(fit.errors).any():
+        raise InputError(
+            f"These tests do not determine the coefficients of {law.title}. A model needs more stress states."
+        )
+    strength, names = constant_strength(frame), list(law.inputs)
+    if strength:  # σd and SSR are tied, so only one of them is an input
+        names = [
+            CONFINING,
+            *(n for n in names if n not in (CONFINING, COHESION, FRICTION, DEVIATOR if SSR in names else "")),
+        ]
+    measured, predicted, units = problem.left_out()
+    known, output = measured > 0, quantity(GAINED_STRAIN if law.from_first else law.output)
+    described = frame.iloc[fit.rows].assign(**{output.name: fit.fitted + fit.residuals})
+    errors = np.nan_to_num(to_scale(predicted[known], output) - to_scale(measured[known], output), nan=5).clip(-5, 5)
+    inputs = declared_inputs(described, names)
+    if law.first_cycle > 1:
+        inputs[-1] = inputs[-1].model_copy(update={"limits": (law.first_cycle, quantity(CYCLES).high)})
+    place = dataset.name if material == ALL else f"{dataset.name}, {material}"
+    return Model(
+        name=law.name,
+        title=f"{place}, {law.title}",
+        family="regression",
+        method=f"The {law.title} law, fitted across {len(problem.curves)} curves ({law.units}).",
+        source=law.source,
+        inputs=inputs,
+        output=output.name,
+        along=CYCLES,
+        predictor=FittedLaw(law=law.name, coefficients=fit.coefficients, strength=strength),
+        evidence=Evidence.of(described, dataset.kind, place, names[:-1], CYCLES, output.name),
+        interval=calibration.interval(errors, units[known]),
+        strength=strength,
+    )

@@ -1,0 +1,1 @@
+"""What a user keeps: datasets, models and jobs."""

@@ -1,0 +1,200 @@
+"""A folder of datasets and models. File names are made here, so nothing that a user types becomes a path."""
+
+import hashlib
+import json
+import os
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import platformdirs
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock
+
+from core.errors import InputError
+from core.lab.dataset import Dataset
+from core.lab.examples import EXAMPLES, example
+from core.lab.files import File
+from core.models.files import built_in_names, from_json, to_json
+from core.models.model import Model
+from core.workspace import disk
+
+VERSION = 1
+
+
+def home() -> Path:
+    return Path(os.environ.get("RUTLAB_HOME") or platformdirs.user_data_dir("rutlab", appauthor=False))
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    def lock(self) -> FileLock:
+        """Held while reading and then changing, since two processes may share a workspace."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.root / ".lock")
+
+    def write(self, path: Path, content: bytes) -> None:
+        disk.write(path, content)
+
+    # Models
+
+    def models(self) -> dict[str, Model]:
+        """By name. A file that cannot be opened is skipped here, and named by `problems`."""
+        loaded = ((path.stem, _model(path, _stamp(path))) for path in self._files("models", ".json"))
+        return {name: model for name, model in loaded if isinstance(model, Model)}
+
+    def problems(self) -> list[str]:
+        loaded = (_model(path, _stamp(path)) for path in self._files("models", ".json"))
+        return [problem for problem in loaded if isinstance(problem, str)]
+
+    def add_model(self, model: Model, title: str | None = None) -> Model:
+        """Save under a name of its own. Nothing is overwritten, and the same model is not saved twice."""
+        title = _title(model.title if title is None else title)
+        plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+        stem = "my-" + ("-".join(re.findall("[a-z0-9]+", plain))[:48] or "model")
+        with self.lock():
+            known, taken = self.models(), {*built_in_names(), *(path.stem for path in self._files("models", ".json"))}
+            for count in range(1, len(taken) + 2):
+                name, label = (stem, title) if count == 1 else (f"{stem}-{count}", f"{title} ({count})")
+                named = model.model_copy(update={"name": name, "title": label})
+                if name not in taken:
+                    self.write(self._model_path(name), to_json(named).encode())
+                elif name not in known or to_json(known[name]) != to_json(named):
+                    continue
+                break
+        return self.models()[name]
+
+    def rename_model(self, name: str, title: str) -> None:
+        """Only the title changes, so links and section files that use the name still work."""
+        with self.lock():
+            model = self.models()[name].model_copy(update={"title": _title(title)})
+            self.write(self._model_path(name), to_json(model).encode())
+
+    def delete_model(self, name: str) -> None:
+        if name in self.models():
+            self._model_path(name).unlink(missing_ok=True)
+
+    def _model_path(self, name: str) -> Path:
+        return self.root / "models" / f"{name}.json"
+
+    # Datasets
+
+    def datasets(self) -> dict[str, str]:
+        """A label for each dataset by its key: the user's own, then the built-in ones."""
+        labels = {}
+        for path in self._files("datasets", ".parquet"):
+            if about := _about(path, _stamp(path)):
+                labels[path.stem] = f"{about['name']} ({about['kind']})"
+        return labels | {key: f"{name} (built in, {kind})" for key, (name, kind, _, _) in EXAMPLES.items()}
+
+    def add_dataset(self, dataset: Dataset) -> str:
+        """Save a dataset, and give its key."""
+        about = {
+            "version": VERSION,
+            "name": dataset.name,
+            "kind": dataset.kind,
+            "notes": dataset.notes,
+            "source": dataset.source,
+        }
+        table = pa.Table.from_pandas(dataset.frame, preserve_index=True)
+        stream = pa.BufferOutputStream()
+        pq.write_table(table.replace_schema_metadata(table.schema.metadata | {b"rutlab": json.dumps(about)}), stream)
+        content = stream.getvalue().to_pybytes()
+        key = hashlib.sha256(content).hexdigest()[:24]
+        self.write(self._dataset_path(key), content)
+        return key
+
+    def dataset(self, key: str) -> Dataset:
+        if key not in self.datasets():
+            raise InputError("This dataset is no longer in the workspace.")
+        excluded = tuple(self.settings().get("excluded", {}).get(key, ()))
+        return _dataset(key if key in EXAMPLES else self._dataset_path(key), excluded)
+
+    def delete_dataset(self, key: str) -> None:
+        if key in self.datasets() and key not in EXAMPLES:
+            self._dataset_path(key).unlink(missing_ok=True)
+            self.exclude(key, [])
+
+    def exclude(self, key: str, specimens: list[str]) -> None:
+        """Set these specimens aside, and bring all others back."""
+        with self.lock():
+            settings = self.settings()
+            excluded = {k: v for k, v in (settings.get("excluded", {}) | {key: specimens}).items() if v}
+            self._save_settings(settings | {"excluded": excluded})
+
+    def _dataset_path(self, key: str) -> Path:
+        return self.root / "datasets" / f"{key}.parquet"
+
+    # Settings
+
+    def settings(self) -> dict:
+        try:
+            settings = json.loads((self.root / "workspace.json").read_bytes())
+        except (OSError, ValueError):
+            return {}
+        return settings if isinstance(settings, dict) else {}
+
+    def remember(self, **changes: object) -> None:
+        with self.lock():
+            self._save_settings(self.settings() | changes)
+
+    def _save_settings(self, settings: dict) -> None:
+        self.write(self.root / "workspace.json", json.dumps(settings | {"version": VERSION}).encode())
+
+    def _files(self, folder: str, suffix: str) -> list[Path]:
+        return sorted((self.root / folder).glob(f"*{suffix}"))
+
+
+def _title(text: str) -> str:
+    title = " ".join(text.split())
+    if not 0 < len(title) <= 200:
+        raise InputError("A model's name must have between 1 and 200 characters.")
+    return title
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=64)
+def _model(path: Path, stamp: tuple[int, ...]) -> Model | str:
+    """The model, or why it cannot be opened."""
+    try:
+        return from_json(File(path.name, path.read_bytes())).model_copy(update={"name": path.stem})
+    except InputError as error:
+        return error.cause
+    except OSError as error:
+        return f"Cannot read {path.name}: {error.strerror}."
+
+
+@lru_cache(maxsize=256)
+def _about(path: Path, stamp: tuple[int, ...]) -> dict | None:
+    try:
+        about = json.loads(pq.read_schema(path).metadata[b"rutlab"])
+        return about if about["version"] <= VERSION else None
+    except (OSError, pa.ArrowException, KeyError, TypeError, ValueError):
+        return None
+
+
+@lru_cache(maxsize=6)
+def _dataset(place: str | Path, excluded: tuple[str, ...]) -> Dataset:
+    """A file's name is a digest of its content, so the path alone is a safe key."""
+    if excluded:
+        return replace(_dataset(place, ()), excluded=excluded)
+    if isinstance(place, str):
+        return example(place)
+    about = _about(place, _stamp(place)) or {}
+    try:
+        frame = pq.read_table(place).to_pandas()
+    except (OSError, pa.ArrowException) as error:
+        raise InputError("This dataset's file is damaged. Delete it, and upload the data again.") from error
+    return Dataset(about["name"], frame, about["kind"], about["notes"], source=about["source"])

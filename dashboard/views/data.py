@@ -1,0 +1,165 @@
+"""Data: from lab files to a checked dataset."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.errors import InputError
+from core.explain.grey import THRESHOLD, grey_grades
+from core.lab import summary
+from core.lab.curves import curves
+from core.lab.dataset import Dataset
+from core.lab.reader import assemble
+from core.lab.wide import unfold
+from core.quantities import (
+    AXIAL_STRAIN,
+    COHESION,
+    CONFINING,
+    CYCLES,
+    DEVIATOR,
+    FRICTION,
+    HEIGHT,
+    MODULUS,
+    MOISTURE,
+    RESILIENT_STRAIN,
+    STRAIN,
+    quantity,
+)
+from core.report import data_figures
+from core.report.explain_figures import bars
+from core.report.style import BLUE
+from dashboard.components import datasets
+from dashboard.components.live import show
+from dashboard.components.page import (
+    downloads,
+    error,
+    header,
+    kept,
+    lazy_tabs,
+    literal,
+    next_steps,
+    notes,
+    switch,
+    table,
+)
+from dashboard.components.upload import Upload, confirm_columns, upload
+from dashboard.components.visitor import workspace
+
+
+def load(given: Upload) -> None:
+    sheets, skipped, choices = given.sheets()
+    parts = kept("data parts", (given.id, choices), lambda: [part for s in sheets for part in unfold(s, choices)])
+    if len(parts) > len(sheets) and not st.toggle("Each column of strain is a specimen", value=True):
+        parts = sheets
+    confirmed = confirm_columns(
+        given.id, parts, choices, offer=[CONFINING, DEVIATOR, MOISTURE, COHESION, FRICTION, HEIGHT]
+    )
+    if confirmed is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Dataset name", sheets[0].file, max_chars=80, width=320)
+        go = st.button("Load this data", type="primary", icon=":material/check:")
+    if go:
+        dataset = assemble(parts, confirmed, skipped)
+        datasets.use(workspace().add_dataset(replace(dataset, name=name.strip() or dataset.name)))
+        given.clear()
+        st.session_state.pop("data parts")
+        st.rerun()
+
+
+def plots(dataset: Dataset, us: bool) -> None:
+    shown = [name for name in (STRAIN, AXIAL_STRAIN, RESILIENT_STRAIN, MODULUS) if name in dataset.numeric]
+    if CYCLES not in dataset.numeric or not shown:
+        st.info("This dataset has no readings against cycles. See its table and statistics.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        reading = st.selectbox("Reading", shown, format_func=lambda name: quantity(name).full, width=260)
+        only = st.multiselect("Specimens", dataset.specimens, placeholder="All")
+        log = switch("Cycle axis", "axis", ["Log N", "Linear N"]) == "Log N"
+    found = [
+        c
+        for c in curves(dataset.require([CYCLES, reading], "The plot"), CYCLES, reading)
+        if not only or c.specimen in only
+    ]
+    count = len(data_figures.some(found))
+    caption = f"{dataset.kind.capitalize()} curves." + f" Showing {count} of {len(found):,}." * (count < len(found))
+    show("Curves", data_figures.readings(found, CYCLES, reading, log, us), caption)
+
+
+def quality(key: str, dataset: Dataset) -> None:
+    findings = dataset.quality.findings
+    if findings.empty:
+        st.success("No falling strain, jump, padded tail, duplicated curve or impossible value was found.")
+    else:
+        headings = {"specimen": "Specimen", "row": "Row in the file", "problem": "Problem", "detail": "Detail"}
+        st.dataframe(findings.rename(columns=headings), hide_index=True, alt="Quality findings")
+    if dataset.specimens:
+        st.multiselect(
+            "Excluded specimens",
+            list(dict.fromkeys([*filter(None, findings["specimen"]), *dataset.specimens])),
+            dataset.excluded,
+            placeholder="None. Choose a specimen to leave it out of every analysis; remove it here to bring it back.",
+            key=f"excluded {key}",
+            on_change=lambda: workspace().exclude(key, st.session_state[f"excluded {key}"]),
+        )
+    notes(dataset.notes)
+
+
+def statistics(dataset: Dataset, us: bool) -> None:
+    found = summary.statistics(dataset)
+    for name in found.index:
+        found.loc[name, "min":] *= quantity(name).factor(us)
+    found.columns = ["Rows", "Least", "Median", "Mean", "Most", "Standard deviation"]
+    formats = {name: st.column_config.NumberColumn(format="%,.5g") for name in found.columns[1:]}
+    st.dataframe(found.rename(lambda name: quantity(name).title(us)), column_config=formats, alt="Summary statistics")
+    names = summary.varying(dataset)[:40]
+    if len(names) < 2:
+        return
+    left, right = st.columns(2)
+    with left:
+        show("Pearson correlation", data_figures.matrix(dataset.usable[names].corr()))
+    with right:
+        start = names.index(STRAIN) if STRAIN in names else len(names) - 1
+        target = st.selectbox("Relate the others to", names, start, lambda name: quantity(name).full)
+        grades = grey_grades(dataset.usable[names].drop(columns=target), dataset.usable[target]).dropna()
+        if len(grades):
+            caption = f"Deng's grade with ρ = 0.5. The silt paper keeps inputs above {THRESHOLD}."
+            show("Grey relational grades", bars(grades, "Grade", BLUE, "{:.3f}"), caption)
+
+
+def rows(dataset: Dataset, us: bool) -> None:
+    table(dataset.frame, "The tidy table", us)
+    downloads("tidy-table", dataset.labelled())
+    st.caption(
+        "A built-in dataset's download is also a template for your own tests: keep the headers, and drop `data_kind`."
+    )
+
+
+us = header("Data", "Drop in what the rig or the spreadsheet gave you. It is then there on every page.")
+if given := upload("Lab files, and any table of material properties", "data upload", several=True):
+    with st.container(border=True):
+        try:
+            load(given)
+        except InputError as problem:
+            error(problem)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    key, dataset = datasets.choose()
+    if not dataset.source:
+        with st.popover("Delete", icon=":material/delete:"):
+            st.button("Delete this dataset for good", on_click=workspace().delete_dataset, args=(key,))
+count = len(dataset.quality.findings)
+st.markdown(
+    datasets.describe(dataset) + f" **The quality report has {count:,} finding{'s' * (count > 1)}.**" * bool(count)
+)
+if dataset.source:
+    st.caption(literal(dataset.source))
+lazy_tabs(
+    "part",
+    {
+        "Curves": lambda: plots(dataset, us),
+        "Quality report": lambda: quality(key, dataset),
+        "Statistics": lambda: statistics(dataset, us),
+        "Table": lambda: rows(dataset, us),
+    },
+)
+next_steps("fit_laws")

@@ -1,0 +1,141 @@
+"""Fit laws: calibrated laws, shakedown and a forecast."""
+
+import streamlit as st
+
+from core.lab.curves import curves
+from core.lab.dataset import Dataset
+from core.lab.summary import shakedown
+from core.learning import fitting
+from core.learning.forecast import forecast, forecast_curve, last_stages
+from core.learning.law_models import law_model
+from core.quantities import CYCLES, MATERIAL, SPECIMEN, STAGE, STRAIN, quantity
+from core.report import data_figures, fit_figures
+from core.soil.laws import LAWS
+from core.soil.shakedown import RANGES
+from dashboard.components import datasets, models
+from dashboard.components.fits import fit_summary
+from dashboard.components.live import live, show
+from dashboard.components.page import download_later, downloads, header, kept, lazy_tabs, next_steps, notes, table
+
+TITLES = {name: law.title for name, law in LAWS.items()}
+
+
+def laws(dataset: Dataset, across: bool) -> None:
+    usable = [law for law in fitting.applicable(dataset) if law.has_cycles and law.single_curve != across]
+    if not usable:
+        st.info("A law of stress needs several tests or stages at different stresses, with σ3 and σd for each.")
+        return
+    pooled = relative = False
+    if across:
+        with st.container(horizontal=True):
+            pooled = MATERIAL in dataset.frame and st.toggle("Fit all materials together")
+            relative = st.toggle(
+                "Fit relative errors", help="Least squares on the logarithm: small strains count as much as large."
+            )
+    version = dataset.digest, pooled, relative
+    with st.spinner("Fitting"):
+        found = kept(
+            f"fits {across}", version, lambda: fitting.fit(dataset, [law.name for law in usable], pooled, relative)
+        )
+    ranking = found.ranking()
+    first, second = st.columns(2)
+    subjects = list(dict.fromkeys((fit.labels[SPECIMEN], fit.labels[STAGE]) for fit in found.fits))
+    subject = first.selectbox(
+        "Material" if across else "Specimen", subjects, format_func=lambda s: s[0] + f", stage {s[1]}" * bool(s[1])
+    )
+    own = {fit.law.name: fit for fit in found.fits if (fit.labels[SPECIMEN], fit.labels[STAGE]) == subject}
+    fit = own[
+        second.selectbox(
+            "Law, the best first", sorted(own, key=lambda name: own[name].merit), format_func=TITLES.__getitem__
+        )
+    ]
+    fit_summary(fit)
+    rows = dataset.require([*fit.law.inputs, STRAIN], "The plot")
+    if across:
+        rows = dict(fitting.by_material(rows, pooled))[subject[0]]
+    for column, title, picture in zip(
+        st.columns(2), ("Readings and law", "Residuals"), fit_figures.fitted_curves(fit, rows), strict=True
+    ):
+        with column:
+            show(title, picture)
+    if across:
+        title = f"{dataset.name if subject[0] == fitting.ALL else subject[0]}, {fit.law.title}"
+        models.save_form("law", title, lambda: law_model(dataset, fit.law, subject[0], relative))
+    st.subheader("Which law predicts best", anchor=False)
+    st.caption(
+        "Each law is fitted to the first tenth of each test, and judged on the rest. These are medians over all fits."
+    )
+    st.dataframe(fit_figures.ranking_table(ranking, TITLES), hide_index=True, alt="Laws by late-cycle error")
+    notes(found.notes)
+    download_later("coefficients", found.table, "Coefficients as")
+
+
+def ranges(dataset: Dataset) -> None:
+    found = shakedown(dataset)
+    counts = found["shakedown"].value_counts()
+    parts = [
+        f"**{counts[letter]}** in range {letter} ({meaning})" for letter, meaning in RANGES.items() if letter in counts
+    ]
+    st.markdown(
+        "; ".join(parts + [f"**{counts.get('')}** too short to class (under 5,000 cycles)"] * ("" in counts)) + "."
+    )
+    only = st.multiselect("Specimens", dataset.specimens, placeholder="All")
+    chosen = [c for c in curves(dataset.require([CYCLES, STRAIN], "Shakedown")) if not only or c.specimen in only]
+    left, right = st.columns(2)
+    with left:
+        caption = (
+            "A line that plunges is settling, whatever its letter. One that runs flat to the right keeps deforming."
+        )
+        show("Dawson-Wellner plot", data_figures.rates(chosen, against_strain=True), caption)
+    with right:
+        show("Strain rate against cycles", data_figures.rates(chosen))
+    headings = {
+        "shakedown": "Range",
+        "strain_3000_to_5000_pct": "Strain from 3,000 to 5,000 cycles (%)",
+        "trend": "The paper's reading",
+    }
+    table(found.rename(columns=headings), "Shakedown ranges")
+    downloads("shakedown", found)
+
+
+def ahead(dataset: Dataset) -> None:
+    tests = {curve.name: curve for curve in last_stages(dataset)}
+    first, second = st.columns(2)
+    curve = tests[first.selectbox("Specimen", list(tests))]
+    hint = "Try the forecast out: pretend that the test stopped here, and see how the later readings fall."
+    until = second.number_input("Use readings up to cycle", 10, value=None, step=1000, placeholder="All", help=hint)
+    found = forecast_curve(curve, until)
+    moved = st.session_state.setdefault(f"forecast {dataset.digest} {curve.name}", {})
+    values = fit_figures.forecast_defaults(found, curve.cycles[-1]) | moved
+    unseen = curve.cycles > found.last
+    later = (curve.cycles[unseen], curve.strain[unseen]) if unseen.any() else ()
+    live(
+        "forecast live",
+        lambda: fit_figures.forecast_scene(found, values, later),
+        moved,
+        (dataset.digest, curve.name, until, values),
+    )
+    st.caption(
+        f"Every specimen's forecast at N = {quantity(CYCLES).text(values[CYCLES])}, and its cycles until this limit:"
+    )
+    download_later("forecast", lambda: forecast(dataset, values[CYCLES], values[fit_figures.LIMIT.name], until))
+
+
+header(
+    "Fit laws",
+    "Calibrate strain laws on your tests, class their shakedown, and forecast a test stopped early.",
+    units=False,
+)
+_, dataset = datasets.choose()
+st.caption(datasets.describe(dataset))
+dataset.require([CYCLES, STRAIN], "This page")
+lazy_tabs(
+    "task",
+    {
+        "Each curve": lambda: laws(dataset, across=False),
+        "Across stresses": lambda: laws(dataset, across=True),
+        "Shakedown": lambda: ranges(dataset),
+        "Forecast": lambda: ahead(dataset),
+    },
+)
+next_steps("what_if")
