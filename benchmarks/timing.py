@@ -1,8 +1,10 @@
 """Clocks that the benchmarks share."""
 
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 
 _MEASURE = """
@@ -26,4 +28,6 @@ def seconds(function, repeats=5):
 def command(*arguments):
     """Seconds and peak megabytes of a `rutlab` command, start-up included. Linux only."""
     line = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "core.cli", *map(str, arguments)]
-    return tuple(map(float, subprocess.run(line, capture_output=True, text=True, check=True).stdout.split()))
+    with tempfile.TemporaryDirectory() as home:  # an empty cache
+        done = subprocess.run(line, capture_output=True, text=True, check=True, env=os.environ | {"RUTLAB_HOME": home})
+    return tuple(map(float, done.stdout.split()))

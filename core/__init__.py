@@ -19,6 +19,8 @@ _HOMES = {
     "shakedown": "lab.summary",
     "fit": "learning.fitting",
     "forecast": "learning.forecast",
+    "train": "learning.training",
+    "evaluate": "learning.training",
     "Model": "models.model",
     "built_in_models": "models.files",
     "load_model": "models.files",

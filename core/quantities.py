@@ -23,6 +23,7 @@ STRAIN = "permanent_strain_pct"
 GAINED_STRAIN = "strain_after_100_cycles_pct"
 RESILIENT_STRAIN = "resilient_strain_pct"
 AXIAL_STRAIN = "axial_strain_pct"
+VOLUMETRIC_STRAIN = "volumetric_strain_pct"
 MODULUS = "resilient_modulus_mpa"
 COHESION = "cohesion_kpa"
 FRICTION = "friction_angle_deg"
@@ -174,7 +175,7 @@ _ALL = (
              spellings="er|recoverable strain|elastic strain|deformação resiliente|elastische dehnung|回弹应变"),
     Quantity(AXIAL_STRAIN, "Axial strain", "εa", "%", u.STRAIN, -100, 100,
              spellings="ea|ε1|ea max|peak strain|total strain|deformação axial|axialdehnung|axiale dehnung|轴向应变"),
-    Quantity("volumetric_strain_pct", "Volumetric strain", "εv", "%", u.STRAIN, -100, 100,
+    Quantity(VOLUMETRIC_STRAIN, "Volumetric strain", "εv", "%", u.STRAIN, -100, 100,
              spellings="ev|εvol|deformação volumétrica|volumendehnung|体应变|体积应变"),
     Quantity(MODULUS, "Resilient modulus", "Mr", "MPa", u.STRESS, 0, above_low=True, us_unit="ksi", typical=150,
              spellings="módulo de resiliência|módulo resiliente|resilienzmodul|回弹模量"),

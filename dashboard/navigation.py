@@ -12,6 +12,8 @@ PAGES = {
     "Lab tests": [
         ("data", "Data", "upload_file"),
         ("fit_laws", "Fit laws", "show_chart"),
+        ("train", "Train", "model_training"),
+        ("models", "Models", "inventory_2"),
     ],
 }
 

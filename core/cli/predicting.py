@@ -38,7 +38,7 @@ def predict(
     tell(table.notes)
     results = with_predictions(loaded, table)
     show(results)
-    tell([summary(results), f"{loaded.output}, from {loaded.evidence.kind} data. {loaded.interval.basis}"])
+    tell([summary(results), f"{loaded.output}, from {loaded.evidence.kind} data. {loaded.interval_basis}"])
 
 
 @reads_files

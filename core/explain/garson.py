@@ -24,4 +24,4 @@ def garson(model: Model, form: Form = "paper") -> pd.Series:
     weights = np.abs(network.hidden_weights)
     shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
     totals = np.abs(network.output_weights) @ shares if form == "paper" else shares.sum(axis=0)
-    return pd.Series(totals / totals.sum(), index=network.inputs)[model.names]
+    return pd.Series(totals / totals.sum(), index=network.inputs).reindex(model.names, fill_value=0.0)

@@ -121,12 +121,17 @@ def _filled_down(frame: pd.DataFrame, place: str, notes: list[str]) -> pd.DataFr
     for name in (name for name in frame if name in QUANTITIES and name not in (CYCLES, *_READINGS)):
         column = frame[name].mask(frame[name] == "") if name in LABELS else frame[name]
         blank = column.isna()
-        if blank.any() and not blank.iloc[0]:
-            filled = column.ffill()
-            fill = blank if blank.mean() > 0.5 else blank & (filled == column.bfill())
+        if blank.any() and not blank.all():
+            filled, runs = column.ffill(), (frame[CYCLES].diff() < 0).cumsum()
+            fill = blank & filled.notna()
+            if blank.mean() <= 0.5:  # a gap, not a layout: only a curve's one value can fill it
+                filled = column.groupby(runs).transform("first")
+                fill = blank & (column.groupby(runs).transform("nunique") == 1)
             if fill.any():
                 frame[name] = frame[name].mask(fill, filled)
-                notes.append(f"{place}: {name} is empty in {rows_text(frame.index[fill])}, and is taken from above.")
+                notes.append(
+                    f"{place}: {name} is empty in {rows_text(frame.index[fill])}, and is taken from the same curve."
+                )
     return frame
 
 

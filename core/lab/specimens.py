@@ -37,9 +37,7 @@ def separate(
     cycles, strain = frame[CYCLES].to_numpy(), frame[reading].to_numpy()
     owners = _codes(frame, [SPECIMEN, MATERIAL])
     stages = _codes(frame, [STAGE])
-    levels = pd.DataFrame(
-        {c: _level(frame[c].to_numpy()) for c in frame.columns.intersection(CONDITIONS)}, index=frame.index
-    )
+    levels = pd.DataFrame({c: _level(frame[c].to_numpy()) for c in CONDITIONS if c in frame}, index=frame.index)
     states = _codes(levels.assign(stage=stages), [*levels.columns, "stage"])
     if SPECIMEN not in frame:
         states = _with_own_columns(frame, owners, states)

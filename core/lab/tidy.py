@@ -115,7 +115,9 @@ def _require_units(sheet: Sheet, columns: list[Column]) -> None:
 def _names(cells: pd.Series) -> pd.Series:
     if cells.dtype.kind in "iuf":
         return cells.astype("str").fillna("").str.removesuffix(".0")
-    return cells.map({name: unicodedata.normalize("NFC", name) for name in cells.unique()}).astype("str")
+    return cells.map({name: " ".join(unicodedata.normalize("NFC", name).split()) for name in cells.unique()}).astype(
+        "str"
+    )
 
 
 def _measured(sheet: Sheet, column: Column, mark: str | None, table: Table) -> np.ndarray:

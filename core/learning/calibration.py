@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from core.arrays import Array
-from core.models.interval import COVERAGE, Interval
+from core.models.interval import COVERAGE, Interval, to_scale
+from core.quantities import Quantity
 
 ENOUGH_SPECIMENS = 19
 """With fewer, the 90th percentile of the errors is little more than the largest of them."""
@@ -14,10 +15,23 @@ DRIFT = 0.2
 """Half width added per decade past the tests: a power law's exponent near 0.09 may fall to 0 or double out there."""
 
 
-def interval(errors: Array, specimens: Array) -> Interval:
-    """One width for the whole curve."""
-    width = np.array([half_width(errors, specimens)])
-    return Interval(at=np.ones(1), half_width=width, basis=basis(len(np.unique(specimens))), drift=DRIFT)
+def interval(errors: Array, specimens: Array, position: Array | None = None) -> Interval:
+    """With a `position` for each error, the width follows the errors' size along the curve."""
+    at, profile, local = np.ones(1), np.ones(1), np.ones(1)
+    if position is not None and np.ptp(position) > 0:
+        t = np.arcsinh(position)
+        knots = np.linspace(t.min(), t.max(), 6)
+        near = np.exp(-0.5 * ((t - knots[:, None]) / (knots[1] - knots[0])) ** 2) + 1e-9
+        at, profile = np.sinh(knots), near @ np.abs(errors) / near.sum(axis=1) + 1e-12
+        local = np.interp(t, knots, profile)
+    width = profile * half_width(errors / local, specimens)
+    return Interval(at=at, half_width=width, basis=basis(len(np.unique(specimens))), drift=DRIFT)
+
+
+def errors_on_scale(predicted: Array, measured: Array, output: Quantity) -> Array:
+    """Errors on the interval's scale. A value that has no logarithm counts as very wrong."""
+    errors = to_scale(predicted, output) - to_scale(measured, output)
+    return np.nan_to_num(errors, nan=5).clip(-5, 5) if output.low == 0 else errors
 
 
 def half_width(errors: Array, specimens: Array) -> float:

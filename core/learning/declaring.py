@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import significant
+from core.lab.specimens import LOADING
 from core.models.model import Input
 from core.models.strength import Strength
 from core.quantities import COHESION, CONFINING, CYCLES, DEVIATOR, FRICTION, SSR
@@ -34,11 +35,15 @@ def declared_inputs(
     ]
 
 
-def constant_strength(frame: pd.DataFrame) -> Strength | None:
-    """The strength of the specimens, if they all have the same."""
-    if not {CONFINING, COHESION, FRICTION} <= set(frame.columns):
+def strength_of(frame: pd.DataFrame, inputs: list[str]) -> Strength | None:
+    """The specimens' strength, if it is the same for all, or follows from one of `inputs`, as from G/S."""
+    if not {CONFINING, COHESION, FRICTION} <= set(frame.columns) or frame[[COHESION, FRICTION]].isna().any(axis=None):
         return None
-    pairs = frame[[COHESION, FRICTION]].drop_duplicates()
-    if len(pairs) > 1 or pairs.isna().any(axis=None):
-        return None
-    return Strength(cohesion_kpa=pairs[COHESION].to_numpy(), friction_angle_deg=pairs[FRICTION].to_numpy())
+    for by in [None, *(name for name in inputs if name not in (*LOADING, CYCLES, COHESION, FRICTION))]:
+        table = frame[[*filter(None, [by]), COHESION, FRICTION]].drop_duplicates().sort_values(by or COHESION)
+        if table[by].is_unique and len(table) <= 20 if by else len(table) == 1:
+            at = table[by].to_numpy() if by else None
+            return Strength(
+                cohesion_kpa=table[COHESION].to_numpy(), friction_angle_deg=table[FRICTION].to_numpy(), by=by, at=at
+            )
+    return None

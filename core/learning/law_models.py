@@ -6,11 +6,10 @@ import pandas as pd
 from core.errors import InputError
 from core.lab.dataset import Dataset
 from core.learning import calibration
-from core.learning.declaring import constant_strength, declared_inputs
+from core.learning.declaring import declared_inputs, strength_of
 from core.learning.fitting import ALL
 from core.learning.stress_fits import Calibration
 from core.models.evidence import Evidence
-from core.models.interval import to_scale
 from core.models.model import Model
 from core.models.regression import FittedLaw
 from core.quantities import COHESION, CONFINING, CYCLES, DEVIATOR, FRICTION, GAINED_STRAIN, MATERIAL, SSR, quantity
@@ -29,7 +28,7 @@ def law_model(dataset: Dataset, law: Law, material: str = ALL, relative: bool = 
         raise InputError(
             f"These tests do not determine the coefficients of {law.title}. A model needs more stress states."
         )
-    strength, names = constant_strength(frame), list(law.inputs)
+    strength, names = strength_of(frame, []), list(law.inputs)
     if strength:  # σd and SSR are tied, so only one of them is an input
         names = [
             CONFINING,
@@ -38,7 +37,7 @@ def law_model(dataset: Dataset, law: Law, material: str = ALL, relative: bool = 
     measured, predicted, units = problem.left_out()
     known, output = measured > 0, quantity(GAINED_STRAIN if law.from_first else law.output)
     described = frame.iloc[fit.rows].assign(**{output.name: fit.fitted + fit.residuals})
-    errors = np.nan_to_num(to_scale(predicted[known], output) - to_scale(measured[known], output), nan=5).clip(-5, 5)
+    errors = calibration.errors_on_scale(predicted[known], measured[known], output)
     inputs = declared_inputs(described, names)
     if law.first_cycle > 1:
         inputs[-1] = inputs[-1].model_copy(update={"limits": (law.first_cycle, quantity(CYCLES).high)})

@@ -161,6 +161,7 @@ def _left_out_interval(curves: pd.DataFrame, fit: Callable[[pd.DataFrame], Predi
 
 def _network_interval(network: Network, regression: Model) -> Interval:
     """The network saw every specimen, so none can be left out. Its own error is judged against the regression."""
+    assert regression.interval
     generator, strain = np.random.default_rng(0), quantity(STRAIN)
     cycles = np.geomspace(10, 50_000, 12)
     columns = {i.name: generator.uniform(i.low, i.high, (4000, 1)) for i in LIMESTONE_INPUTS} | {CYCLES: cycles}

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
-from core.arrays import Array, Columns, blocks, significant, stacked
+from core.arrays import Array, Columns, significant, stacked
 from core.lab.curves import curves
 from core.lab.dataset import DataKind
 from core.models.parts import Part, Vector, require
+from core.models.support import Support
 from core.quantities import SPECIMEN
 
 _KEPT_READINGS = 24
@@ -82,31 +83,9 @@ class Evidence(Part):
         return max(float(test.readings.max()) for test in self.tests)
 
     @cached_property
-    def _metric(self) -> tuple[Array, Array]:
-        """A centre and a matrix that whiten the conditions, scaled so that 1 is the usual gap between tests.
+    def support(self) -> Support:
+        return Support(self.points if self.conditions else np.zeros((1, 1)))
 
-        Whitening makes a step across the line of two correlated conditions (wet, yet heavily loaded) a long one.
-        """
-        points = np.unique(self.points, axis=0)
-        centre, deviation = points.mean(axis=0), points.std(axis=0)
-        deviation = np.where(deviation > 0, deviation, 0.1 * np.abs(centre) + 1e-9)
-        scaled = (points - centre) / deviation
-        variances, axes = np.linalg.eigh(scaled.T @ scaled / len(scaled))
-        matrix = axes / np.sqrt(np.maximum(variances, 0.05)) / deviation[:, None]
-        white = (points - centre) @ matrix
-        sample = white[:: max(1, len(white) // 200)]
-        gaps = np.sort(np.linalg.norm(sample[:, None] - white, axis=-1), axis=1)[:, min(1, len(white) - 1)]
-        return centre, matrix / max(1.25, float(np.median(gaps)))
-
-    def nearest(self, columns: Columns) -> tuple[Array, Array]:
-        """The index of the nearest test, and its distance: above 1, the case is far from every test."""
-        if not self.conditions:
-            return np.zeros((), dtype=int), np.zeros(())
-        centre, matrix = self._metric
-        cases = stacked(columns, self.conditions)
-        flat, tests = (cases.reshape(-1, len(centre)) - centre) @ matrix, (self.points - centre) @ matrix
-        index = np.empty(len(flat), dtype=int)
-        for rows in blocks(len(flat), 200_000 // len(tests)):
-            index[rows] = (flat[rows] @ tests.T - (tests**2).sum(axis=1) / 2).argmax(axis=1)
-        distance = np.linalg.norm(flat - tests[index], axis=1)
-        return index.reshape(cases.shape[:-1]), distance.reshape(cases.shape[:-1])
+    def cases(self, columns: Columns) -> Array:
+        """The conditions of these cases, on a last axis, as `support` takes them."""
+        return stacked(columns, self.conditions) if self.conditions else np.zeros(1)

@@ -43,10 +43,12 @@ class Interval(Part):
         require(len(self.at) == len(self.half_width) > 0 and (self.half_width >= 0).all(), "interval widths are wrong")
         return self
 
-    def half(self, position: Number, spread: Number, distance: Number, overshoot: Number, decades: Number) -> Array:
-        """The half width for cases at a `distance` from the nearest test, as `Evidence.nearest` gives it.
+    def near(self, position: Number) -> Array:
+        return np.asarray(np.interp(np.arcsinh(position), np.arcsinh(self.at), self.half_width))
 
-        `overshoot` is how far they lie outside the tested ranges, in ranges; `decades`, past the tested cycles.
-        """
-        near = np.interp(np.arcsinh(position), np.arcsinh(self.at), self.half_width) * spread
-        return np.hypot(near * np.sqrt(np.maximum(distance, 1) + np.multiply(2, overshoot)), self.drift * decades)
+    def bounds(
+        self, value: Array, output: Quantity, position: Number, widening: Number, decades: Number = 0
+    ) -> tuple[Array, Array]:
+        """The interval round `value`, at a `position` along the curve that is `decades` past the cycles tested."""
+        half, centre = np.hypot(self.near(position) * widening, self.drift * decades), to_scale(value, output)
+        return from_scale(centre - half, output), from_scale(centre + half, output)

@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
 
-from core.arrays import Array, Columns, blocks
+from core.arrays import Array, Columns, in_blocks
 from core.errors import InputError
+from core.models.card import Card
 from core.models.cases import accepted, checked_inputs, numeric
+from core.models.ensemble import Ensemble
 from core.models.evidence import Evidence
 from core.models.flags import REFUSED, Flags
-from core.models.interval import Interval, from_scale, to_scale
+from core.models.interval import Interval
 from core.models.network import Network
 from core.models.parts import Part, require
 from core.models.regression import FittedLaw, Interpolated
@@ -23,7 +25,6 @@ from core.models.strength import Strength
 from core.quantities import CYCLES, Quantity, number, quantity
 
 RESULTS = ["prediction", "lower", "upper", "flags"]
-_BLOCK_ROWS = 8192
 _BACKGROUND_ROWS = 64
 
 
@@ -88,11 +89,12 @@ class Model(Part):
     output: str
     along: str | None = None
     """The input along which a test's readings run, such as the cycles."""
-    predictor: Annotated[Network | FittedLaw | Interpolated, Field(discriminator="kind")]
+    predictor: Annotated[Network | FittedLaw | Interpolated | Ensemble, Field(discriminator="kind")]
     physical: bool = False
     """Whether the inputs' directions hold by construction. If not, each prediction is checked against them."""
     evidence: Evidence
-    interval: Interval
+    interval: Interval | None
+    card: Card | None = None
     strength: Strength | None = None
 
     @model_validator(mode="after")
@@ -119,6 +121,10 @@ class Model(Part):
     @property
     def names(self) -> list[str]:
         return [i.name for i in self.inputs]
+
+    @property
+    def interval_basis(self) -> str:
+        return self.interval.basis if self.interval else "There is no interval, because the model was not validated."
 
     @property
     def accepted(self) -> list[str]:
@@ -162,25 +168,22 @@ class Model(Part):
         output = quantity(self.output)
         with np.errstate(all="ignore"):
             value = self.evaluate(columns)
-            nearest, distance = self.evidence.nearest(columns)
-            overshoot, decades = self._check_ranges(columns, flags)
-            flags.caution((distance > 1) & (overshoot == 0), "no test is near this combination of inputs")
+            cases = self.evidence.cases(columns)
+            nearest, distance = self.evidence.support.nearest(cases)
+            outside, decades = self._check_ranges(columns, flags)
+            flags.caution((distance > 1) & ~outside, "no test is near this combination of inputs")
             self._check_output(columns, value, distance, flags)
-            position = columns[self.along] if self.along else 0.0
-            half = self.interval.half(position, self.predictor.spread(columns), distance, overshoot, decades)
             value = np.where(flags.withheld, np.nan, value)
-            centre = to_scale(value, output)
-            return Answer(value, from_scale(centre - half, output), from_scale(centre + half, output), flags, nearest)
+            if self.interval is None:
+                flags.caution(~flags.withheld, "no interval: the model was not validated")
+                return Answer(value, value * np.nan, value * np.nan, flags, nearest)
+            widening = self.predictor.widening(columns, self.evidence.support.widening(cases, distance))
+            position = columns[self.along] if self.along else 0.0
+            return Answer(value, *self.interval.bounds(value, output, position, widening, decades), flags, nearest)
 
     def evaluate(self, columns: Columns) -> Array:
         """The bare function, with no check or flag: what explanations take apart. Never show it as an answer."""
-        shape = np.broadcast_shapes(*(np.shape(columns[name]) for name in self.names))
-        result = np.empty(shape or (1,))
-        long = {name for name in self.names if np.ndim(columns[name]) == result.ndim and len(columns[name]) > 1}
-        with np.errstate(all="ignore"):
-            for rows in blocks(len(result), _BLOCK_ROWS * len(result) // max(1, result.size)):
-                result[rows] = self.predictor({n: columns[n][rows] if n in long else columns[n] for n in self.names})
-        return result.reshape(shape)
+        return in_blocks(self.predictor, {name: columns[name] for name in self.names})
 
     @cached_property
     def background(self) -> dict[str, Array]:
@@ -199,8 +202,8 @@ class Model(Part):
         return {name: columns[name] for name in self.names}
 
     def _check_ranges(self, columns: Columns, flags: Flags) -> tuple[Array, Array]:
-        """Flag inputs outside what was tested. Gives how far outside: in ranges, and in tenfold steps of N."""
-        overshoot = decades = np.zeros(())
+        """Flag inputs outside what was tested. Gives the cases with a condition outside, and the decades of N outside."""
+        outside, decades = np.zeros((), dtype=bool), np.zeros(())
         for i in self.inputs:
             x, name = columns[i.name], i.quantity.short
             if i.limits:
@@ -210,10 +213,10 @@ class Model(Part):
             if i.name == CYCLES:
                 beyond = decades = np.maximum(np.log10(np.maximum(x / i.high, i.low / x)), 0)
             else:
-                beyond = np.maximum(np.maximum(x - i.high, i.low - x) / i.span - 0.01, 0)
-                overshoot = overshoot + beyond
+                beyond = np.maximum(x - i.high, i.low - x) - i.span / 100
+                outside = outside | (beyond > 0)
             flags.caution(beyond > 0, f"{name} is outside the range tested ({i.range_text()})")
-        return overshoot, decades
+        return outside, decades
 
     def _check_output(self, columns: Columns, value: Array, distance: Array, flags: Flags) -> None:
         output = quantity(self.output)

@@ -20,6 +20,7 @@ def _array(dimensions: int) -> PlainValidator:
             array = np.array(value, dtype=float)
         except (TypeError, OverflowError) as error:
             raise ValueError("expected numbers") from error
+        array = array.reshape((0,) * dimensions) if array.shape == (0,) else array
         if array.ndim != dimensions or not np.isfinite(array).all():
             raise ValueError(f"expected finite numbers in {dimensions} dimensions")
         array.flags.writeable = False

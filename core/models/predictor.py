@@ -11,6 +11,6 @@ class Predictor(Part):
     def __call__(self, columns: Columns) -> Array:
         """The output, in the shape to which the columns broadcast."""
 
-    def spread(self, columns: Columns) -> Array | float:
-        """How unsure the predictor is here, on any scale: the model's interval is a calibrated multiple of it."""
-        return 1.0
+    def widening(self, columns: Columns, usual: Array) -> Array:
+        """How many times wider the interval is for these cases, given what their distance from the tests calls for."""
+        return usual

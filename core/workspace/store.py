@@ -10,17 +10,15 @@ from functools import lru_cache
 from pathlib import Path
 
 import platformdirs
-import pyarrow as pa
-import pyarrow.parquet as pq
 from filelock import FileLock
 
 from core.errors import InputError
 from core.lab.dataset import Dataset
 from core.lab.examples import EXAMPLES, example
 from core.lab.files import File
-from core.models.files import built_in_names, from_json, to_json
+from core.models.files import from_json, to_json
 from core.models.model import Model
-from core.workspace import disk
+from core.workspace import datasets, disk
 
 VERSION = 1
 
@@ -58,16 +56,19 @@ class Workspace:
         plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
         stem = "my-" + ("-".join(re.findall("[a-z0-9]+", plain))[:48] or "model")
         with self.lock():
-            known, taken = self.models(), {*built_in_names(), *(path.stem for path in self._files("models", ".json"))}
-            for count in range(1, len(taken) + 2):
-                name, label = (stem, title) if count == 1 else (f"{stem}-{count}", f"{title} ({count})")
-                named = model.model_copy(update={"name": name, "title": label})
-                if name not in taken:
-                    self.write(self._model_path(name), to_json(named).encode())
-                elif name not in known or to_json(known[name]) != to_json(named):
-                    continue
-                break
+            if same := self.same_as(model):
+                return same
+            taken = {path.stem for path in self._files("models", ".json")}
+            count = next(n for n in range(1, len(taken) + 2) if (f"{stem}-{n}" if n > 1 else stem) not in taken)
+            name, title = (stem, title) if count == 1 else (f"{stem}-{count}", f"{title[:190]} ({count})")
+            self.write(
+                self._model_path(name), to_json(model.model_copy(update={"name": name, "title": title})).encode()
+            )
         return self.models()[name]
+
+    def same_as(self, model: Model) -> Model | None:
+        """The saved model that differs from this one in name at most."""
+        return next((own for own in self.models().values() if own.digest[-1] == model.digest[-1]), None)
 
     def rename_model(self, name: str, title: str) -> None:
         """Only the title changes, so links and section files that use the name still work."""
@@ -86,25 +87,12 @@ class Workspace:
 
     def datasets(self) -> dict[str, str]:
         """A label for each dataset by its key: the user's own, then the built-in ones."""
-        labels = {}
-        for path in self._files("datasets", ".parquet"):
-            if about := _about(path, _stamp(path)):
-                labels[path.stem] = f"{about['name']} ({about['kind']})"
+        labels = {path.stem: _label(path, _stamp(path)) for path in self._files("datasets", ".parquet")}
         return labels | {key: f"{name} (built in, {kind})" for key, (name, kind, _, _) in EXAMPLES.items()}
 
     def add_dataset(self, dataset: Dataset) -> str:
         """Save a dataset, and give its key."""
-        about = {
-            "version": VERSION,
-            "name": dataset.name,
-            "kind": dataset.kind,
-            "notes": dataset.notes,
-            "source": dataset.source,
-        }
-        table = pa.Table.from_pandas(dataset.frame, preserve_index=True)
-        stream = pa.BufferOutputStream()
-        pq.write_table(table.replace_schema_metadata(table.schema.metadata | {b"rutlab": json.dumps(about)}), stream)
-        content = stream.getvalue().to_pybytes()
+        content = datasets.to_bytes(dataset)
         key = hashlib.sha256(content).hexdigest()[:24]
         self.write(self._dataset_path(key), content)
         return key
@@ -177,12 +165,11 @@ def _model(path: Path, stamp: tuple[int, ...]) -> Model | str:
 
 
 @lru_cache(maxsize=256)
-def _about(path: Path, stamp: tuple[int, ...]) -> dict | None:
+def _label(path: Path, stamp: tuple[int, ...]) -> str:
     try:
-        about = json.loads(pq.read_schema(path).metadata[b"rutlab"])
-        return about if about["version"] <= VERSION else None
-    except (OSError, pa.ArrowException, KeyError, TypeError, ValueError):
-        return None
+        return "{name} ({kind})".format(**datasets.details(path))
+    except InputError:
+        return f"Unreadable file {path.name}"
 
 
 @lru_cache(maxsize=6)
@@ -190,11 +177,4 @@ def _dataset(place: str | Path, excluded: tuple[str, ...]) -> Dataset:
     """A file's name is a digest of its content, so the path alone is a safe key."""
     if excluded:
         return replace(_dataset(place, ()), excluded=excluded)
-    if isinstance(place, str):
-        return example(place)
-    about = _about(place, _stamp(place)) or {}
-    try:
-        frame = pq.read_table(place).to_pandas()
-    except (OSError, pa.ArrowException) as error:
-        raise InputError("This dataset's file is damaged. Delete it, and upload the data again.") from error
-    return Dataset(about["name"], frame, about["kind"], about["notes"], source=about["source"])
+    return example(place) if isinstance(place, str) else datasets.load(place)

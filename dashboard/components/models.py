@@ -10,12 +10,14 @@ from core.models.model import Model
 from dashboard.components.page import error, literal, next_steps
 from dashboard.components.visitor import workspace
 
+DEFAULT = "limestone"
+
 
 def available() -> dict[str, Model]:
     return built_in_models() | workspace().models()
 
 
-def choose(label: str, key: str, default: str, hide_label: bool = False) -> Model:
+def choose(label: str, key: str, default: str = DEFAULT, hide_label: bool = False) -> Model:
     """The choice is kept across pages, and in the address."""
     models = available()
     if key not in st.session_state:
@@ -49,17 +51,18 @@ def save_form(key: str, title: str, build: Callable[[], Model]) -> None:
 
 
 def saved(model: Model) -> None:
-    """Say that a model is in the workspace, and make it the one that the other pages open on."""
-    st.session_state["model"] = st.session_state["base"] = model.name
+    """Say that a model is in the workspace, and make it the one that the other pages open on, once."""
+    if st.session_state.get("last saved") != model.name:
+        st.session_state["model"] = st.session_state["base"] = st.session_state["last saved"] = model.name
     st.success(f"Saved as {literal(model.title)}.", icon=":material/check:")
-    next_steps("what_if", "explain", "batch")
+    next_steps("what_if", "explain", "batch", "models")
 
 
 def provenance(model: Model) -> None:
     evidence = model.evidence
     with st.expander(f"Method: {len(evidence.tests):,} {evidence.kind} tests", icon=":material/science:"):
         st.markdown(literal(model.method))
-        st.markdown(f"**Interval.** {literal(model.interval.basis)}")
+        st.markdown(f"**Interval.** {literal(model.interval_basis)}")
         tested = "; ".join(f"{item.quantity.short} {item.range_text()}" for item in model.inputs)
         st.markdown(f"**Tested.** {literal(tested)}")
         st.caption(literal(model.source))

@@ -12,7 +12,7 @@ from dashboard.components.upload import confirm_columns, upload
 us = header("Batch", "Upload a table of design cases, and get a prediction for every row.")
 left, right = st.columns(2)
 with left:
-    model = models.choose("Model", "model", "limestone-published-ann")
+    model = models.choose("Model", "model")
     needs = ", ".join(item.quantity.title(short=True) for item in model.inputs)
     st.caption(literal(f"Each case needs {needs}.") + " It may give σd in place of SSR." * bool(model.strength))
     download("Download template", f"{model.name}-cases.csv", lambda: csv_bytes(template(model)))

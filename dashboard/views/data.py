@@ -162,4 +162,4 @@ lazy_tabs(
         "Table": lambda: rows(dataset, us),
     },
 )
-next_steps("fit_laws")
+next_steps("fit_laws", "train")

@@ -138,4 +138,4 @@ lazy_tabs(
         "Forecast": lambda: ahead(dataset),
     },
 )
-next_steps("what_if")
+next_steps("train", "what_if")

@@ -37,9 +37,9 @@ us = header(
 )
 base, subgrade = st.columns(2, border=True)
 with base:
-    layer("base", "Base", "limestone-published-ann", 200, us)
+    layer("base", "Base", "limestone", 200, us)
 with subgrade:
-    layer("subgrade", "Subgrade", "silt-monismith", 500, us)
+    layer("subgrade", "Subgrade", "silt", 500, us)
 pin_table(pinned(), us)
 st.caption(
     "The limestone was tested only at its optimum moisture, so it has no moisture slider. "

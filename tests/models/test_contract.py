@@ -57,7 +57,9 @@ def test_the_file_round_trips(model):
 def test_the_shipped_file_agrees_with_the_code(model):
     cases = random_cases(model, 300)
     pd.testing.assert_frame_equal(
-        model.predict(cases).iloc[:, :3], BUILDERS[model.name]().predict(cases).iloc[:, :3], rtol=2e-3
+        model.predict(cases).iloc[:, :3],
+        BUILDERS[model.name](model.name == "silt-pso-bp").predict(cases).iloc[:, :3],
+        rtol=2e-3,
     )
 
 

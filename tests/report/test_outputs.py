@@ -1,5 +1,6 @@
 import io
 
+import formulas
 import openpyxl
 import pandas as pd
 import plotly.graph_objects as go
@@ -8,6 +9,7 @@ import pytest
 import core
 from core.report import what_if
 from core.report.live import at_row, sweep_rows
+from core.report.network_sheet import network_workbook
 from core.report.scenario import Scenario
 from core.report.tables import csv_bytes, excel_bytes
 
@@ -46,3 +48,15 @@ def test_an_impossible_typed_value_still_gives_a_scene(name, value):
     scene = at_row(what_if.scene(Scenario.of(MODELS["limestone-uiuc"], {name: value}), [], {}))
     if (name, value) != ("confining_pressure_kpa", 0):
         assert scene["outputs"][1]["text"] == "–"
+
+
+@pytest.mark.parametrize("name", ["limestone-published-ann", "silt-pso-bp"])
+def test_the_excel_sheet_calculates_what_the_network_does(name, tmp_path):
+    model = MODELS[name]
+    book = openpyxl.load_workbook(io.BytesIO(network_workbook(model)))
+    case = {item.name: item.low + 0.7 * item.span for item in model.inputs}
+    for column, input_name in enumerate(model.predictor.inputs, 2):
+        book.active.cell(6, column).value = case[input_name]
+    book.save(tmp_path / "n.xlsx")
+    cells = formulas.ExcelModel().loads(str(tmp_path / "n.xlsx")).finish().calculate()
+    assert cells["'[n.xlsx]NETWORK'!B3"].value[0, 0] == pytest.approx(model.predict_one(**case).prediction)

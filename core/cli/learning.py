@@ -1,0 +1,110 @@
+"""`rutlab train` and `evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from core.cli.common import Files, Reading, load_dataset, pairs, reads_files, show, tell
+from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core.lab.dataset import Dataset
+    from core.learning.method import Settings
+
+_METHODS = "auto, ann, bp, pso-bp or monismith"
+Target = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="What to predict. By default, the permanent strain.")
+]
+Inputs = Annotated[str, typer.Option(metavar="A,B", help="By default, every condition and property that varies.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
+Directions = Annotated[
+    list[str] | None, typer.Option(metavar="NAME=up|down|free", help="How the target follows an input.")
+]
+Options = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A method's setting, such as hidden=8.")]
+HoldOut = Annotated[Literal["specimen", "material", "rows"], typer.Option(help="What to leave out whole when scoring.")]
+
+
+def _settings(
+    method: str, target: str | None, inputs: str, seed: int, direction: list[str] | None, option: list[str] | None
+) -> "Settings":
+    from core.learning.training import settings_of
+
+    ways, given = {"up": 1, "down": -1, "free": 0}, pairs("--direction", direction)
+    if unknown := set(given.values()) - set(ways):
+        raise InputError(f"A direction is up, down or free, not '{unknown.pop()}'.")
+    names = [name.strip() for name in inputs.split(",") if name.strip()]
+    shared = {
+        "method": method,
+        "target": target,
+        "inputs": names,
+        "seed": seed,
+        "directions": {n: ways[w] for n, w in given.items()},
+    }
+    return settings_of(**{**pairs("--option", option), **shared})
+
+
+def _result(dataset: "Dataset", request: dict[str, Any]) -> dict[str, Any]:
+    from rich.console import Console
+
+    from core.workspace.store import Workspace, home
+    from core.workspace.work import run_here
+
+    console = Console(stderr=True)
+    with console.status("Starting") as spinner:
+        return run_here(
+            Workspace(home()),
+            dataset,
+            request,
+            lambda text: spinner.update(text) if console.is_terminal else tell([text]),
+        )
+
+
+@reads_files
+def train(
+    files: Files,
+    reading: Reading,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
+    method: Annotated[str, typer.Option(help=f"{_METHODS}.")] = "auto",
+    target: Target = None,
+    inputs: Inputs = "",
+    seed: Seed = 0,
+    validate: Annotated[bool, typer.Option(help="Score the model on what it never saw.")] = True,
+    hold_out: HoldOut = "specimen",
+    direction: Directions = None,
+    option: Options = None,
+) -> None:
+    """Train a model, and print its scores."""
+    from core.models.files import to_json
+    from core.workspace import disk, work
+
+    settings, dataset = _settings(method, target, inputs, seed, direction, option), load_dataset(files, reading)
+    if out.is_dir() or any(out.exists() and out.samefile(file) for file in files):
+        raise InputError(f"{out} is a folder or one of the data files. Name another file for the model.")
+    model = work.model_in(_result(dataset, work.training_request(settings, hold_out if validate else None)))
+    disk.write(out, to_json(model).encode())
+    assert model.card
+    tell([*model.card.notes, f"Inputs: {', '.join(model.names)}.", model.method, model.interval_basis])
+    show(model.card.table())
+
+
+@reads_files
+def evaluate(
+    files: Files,
+    reading: Reading,
+    method: Annotated[list[str] | None, typer.Option(help=f"Repeatable: {_METHODS}. By default, auto.")] = None,
+    hold_out: HoldOut = "specimen",
+    folds: Annotated[int | None, typer.Option(min=2, help="By default, one at a time up to 64, and 10 beyond.")] = None,
+    target: Target = None,
+    inputs: Inputs = "",
+    seed: Seed = 0,
+    direction: Directions = None,
+    option: Options = None,
+) -> None:
+    """Score methods on the same folds."""
+    from core.models.card import TESTS
+    from core.workspace import work
+
+    entries = {name: _settings(name, target, inputs, seed, direction, option) for name in method or ["auto"]}
+    show(work.table_in(_result(load_dataset(files, reading), work.comparison_request(entries, hold_out, folds))))
+    tell([f"Scored on: {TESTS[hold_out].lower()}."])

@@ -1,0 +1,71 @@
+"""What a training method is, and what it is told."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import Field
+
+from core.learning.declaring import Direction
+from core.learning.task import Task
+from core.models.interval import Interval
+from core.models.network import Activation
+from core.models.parts import Part
+from core.models.predictor import Predictor
+
+
+class Settings(Part):
+    method: str = "auto"
+    target: str | None = None
+    inputs: tuple[str, ...] = ()
+    directions: dict[str, Direction] = Field(default_factory=dict)
+    seed: int = Field(0, ge=0, lt=2**31)
+    hidden: int | None = Field(None, ge=1, le=100)
+    activation: Activation | None = None
+    scaling: bool = True
+    swarm: Literal["convergent", "paper"] = "convergent"
+    screen: bool = False
+    """Whether to drop the inputs whose grey relational grade is 0.6 or less."""
+
+
+class Progress:
+    """Told how the work goes. This one ignores it."""
+
+    def stage(self, text: str, share: float) -> None:
+        """What is being done, and how much of the whole is behind."""
+
+    def loss(self, value: float) -> None:
+        """One more point of the loss curve."""
+
+    def show(self, name: str, values: list) -> None:
+        """Something else that is worth watching while it grows."""
+
+
+@dataclass(frozen=True)
+class Trained:
+    predictor: Predictor
+    description: str
+    interval: Interval | None = None
+    """From a method that calibrates its own. The others get theirs from validation."""
+    steps: dict[int, Predictor] = field(default_factory=dict)
+    """The predictor as it stood after some of the optimiser's steps, for learning curves."""
+    traces: dict[str, list] = field(default_factory=dict)
+    """Whatever else the method has to show, such as a swarm's convergence."""
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    family: Literal["recommended", "network", "regression"]
+    fit: Callable[[Task, Settings, Progress], Trained]
+    version: int
+    """Raise it when the method's results change, so that cached ones are not reused."""
+    source: str = ""
+    options: tuple[str, ...] = ()
+    """The settings that it reads, beside the seed."""
+    general: bool = True
+    """Whether the Train page offers it. The others have pages of their own."""
+    physical: bool = False
+    extrapolates: bool = True
+    """Whether it has anything to say past the cycles tested."""

@@ -1,0 +1,41 @@
+"""Every training method, by name. To add one, declare it in a module of its own and list that here."""
+
+import pandas as pd
+
+from core.errors import InputError
+from core.learning import auto, networks
+from core.learning.method import Method, Progress, Settings, Trained
+from core.learning.stress_fits import Calibration
+from core.learning.task import Task
+from core.models.regression import FittedLaw
+from core.quantities import SPECIMEN, STRAIN
+from core.soil.laws import LAWS
+
+
+def _monismith(task: Task, settings: Settings, progress: Progress) -> Trained:
+    """The papers' regression: a·N^b, with coefficients that follow whichever stresses are among the inputs."""
+    laws = (LAWS[name] for name in ("monismith-moisture", "guimaraes", "uiuc", "monismith"))
+    law = next((law for law in laws if set(law.inputs) <= set(task.columns)), None)
+    if law is None or task.target != STRAIN:
+        raise InputError("Monismith's law predicts permanent strain, and needs the cycles among the inputs.")
+    frame = pd.DataFrame({**task.columns, STRAIN: task.y, SPECIMEN: task.specimens})
+    fit = Calibration(law, frame, relative=True).fit({})
+    return Trained(
+        FittedLaw(law=law.name, coefficients=fit.coefficients), f"The law '{law.title}', fitted across specimens."
+    )
+
+
+METHODS = {
+    method.name: method
+    for method in (
+        *auto.METHODS,
+        *networks.METHODS,
+        Method("monismith", "Monismith regression", "regression", _monismith, 1),
+    )
+}
+
+
+def method_named(name: str) -> Method:
+    if name.lower() not in METHODS:
+        raise InputError(f"There is no method '{name}'. The methods are: {', '.join(METHODS)}.")
+    return METHODS[name.lower()]

@@ -1,0 +1,156 @@
+"""Training a model, and comparing methods."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import ValidationError
+
+from core.arrays import in_blocks
+from core.errors import InputError
+from core.lab.dataset import Dataset
+from core.learning import parallel, validation
+from core.learning.declaring import declared_inputs
+from core.learning.method import Progress, Settings
+from core.learning.methods import method_named
+from core.learning.task import Task, prepare
+from core.learning.validation import Trial
+from core.models.card import Card, HoldOut
+from core.models.evidence import Evidence
+from core.models.model import Model
+from core.quantities import CYCLES, SPECIMEN, quantity
+
+FOLDS = 10
+ONE_BY_ONE = 64
+"""`evaluate` leaves specimens out one at a time up to this many, and in `FOLDS` folds beyond."""
+_SHOWN_ROWS = 3000
+
+
+@dataclass(frozen=True)
+class Result:
+    model: Model
+    rows: pd.DataFrame
+    """A sample of the readings: `specimen`, `position`, `measured`, `fitted` and, if validated, `left_out`."""
+    traces: dict[str, list]
+
+
+def settings_of(**values: Any) -> Settings:
+    """Settings from a user's values. One that is None keeps its default."""
+    try:
+        settings = Settings(**{name: value for name, value in values.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{first['loc'][0]}: {first['msg']}.") from error
+    return settings.model_copy(update={"method": method_named(settings.method).name})
+
+
+def train(
+    dataset: Dataset, method: str = "auto", validate: bool = True, hold_out: HoldOut = "specimen", **settings: Any
+) -> Model:
+    """A model of the dataset. The keywords are those of `Settings`: target, inputs, directions, seed, hidden, …"""
+    return run(dataset, settings_of(method=method, **settings), hold_out if validate else None, Progress()).model
+
+
+def run(
+    dataset: Dataset, settings: Settings, hold_out: HoldOut | None, progress: Progress, folds: int = FOLDS
+) -> Result:
+    method, ready = (
+        method_named(settings.method),
+        prepare(dataset, settings.target, settings.inputs, settings.directions),
+    )
+    task, notes = ready.task, list(ready.notes)
+    trials = (
+        [] if hold_out is None else [Trial(settings, hold_out, folds), Trial(settings, "rows", 1)][hold_out == "rows" :]
+    )
+    if hold_out == "specimen" and len(task.starts) < 5:
+        trials = trials[1:]
+        notes.append("There are too few specimens to validate on ones left out.")
+    for trial in trials:
+        validation.fold_of_rows(task, trial)  # refuse before the work, not after
+    progress.stage("Training on all the data", 0.02)
+    trained = parallel.single_threaded(method.fit, task, settings, progress)
+    outcomes = validation.validate(task, trials, progress, 0.15) if trials else []
+    unseen = outcomes[0] if outcomes and trials[0].hold_out != "rows" else None
+    fitted = in_blocks(trained.predictor, task.columns)
+    inputs = declared_inputs(ready.frame, list(task.columns), task.directions)
+    bounded = [i for i in inputs if i.name == task.along and (i.name != CYCLES or not method.extrapolates)]
+    inputs = [
+        i.model_copy(update={"limits": (i.low - i.span / 100, i.high + i.span / 100)}) if i in bounded else i
+        for i in inputs
+    ]
+    card = Card(
+        method=method.name,
+        settings={name: value for name in method.options if (value := getattr(settings, name)) is not None},
+        seed=settings.seed,
+        rows=len(task),
+        specimens=len(task.starts),
+        data_digest=dataset.digest,
+        scores=[*(outcome.score for outcome in outcomes), validation.score(task.y, fitted, "training", 1)],
+        notes=notes,
+    )
+    model = Model.model_validate({
+        "name": method.name, "title": f"{dataset.name}, {method.title}", "family": method.family,
+        "method": trained.description, "source": method.source or dataset.source, "inputs": inputs, "output": task.target,
+        "along": task.along, "predictor": trained.predictor, "physical": method.physical, "card": card,
+        "evidence": Evidence.of(ready.frame, dataset.kind, dataset.name, task.conditions, task.along, task.target),
+        "interval": trained.interval or (unseen and unseen.interval), "strength": ready.strength,
+    })  # fmt: skip
+    shown = _shown_rows(task)
+    names = ready.frame[SPECIMEN].iloc[shown].to_numpy() if SPECIMEN in ready.frame else ""
+    rows = {SPECIMEN: names, "measured": task.y[shown], "fitted": fitted[shown]}
+    rows |= {"position": task.columns[task.along][shown]} if task.along else {}
+    rows |= {"left_out": unseen.predicted[shown]} if unseen else {}
+    return Result(model, pd.DataFrame(rows), trained.traces | {"learning": outcomes[-1].learning if outcomes else []})
+
+
+def _shown_rows(task: Task) -> np.ndarray:
+    if not task.along:
+        return np.arange(0, len(task), -(-len(task) // _SHOWN_ROWS))
+    spans = np.c_[task.starts, np.diff(task.starts, append=len(task))][:: -(-len(task.starts) // 100)]
+    shares = np.linspace(0, 1, 30) ** (3 if task.along == CYCLES else 1)
+    return np.unique([start + ((count - 1) * shares).round().astype(int) for start, count in spans])
+
+
+def evaluate(
+    dataset: Dataset,
+    methods: Sequence[str] = ("auto",),
+    hold_out: HoldOut = "specimen",
+    folds: int | None = None,
+    **settings: Any,
+) -> pd.DataFrame:
+    """Score methods on the same folds. The papers' score on shuffled rows stands beside, as `shuffled_rows_r2`."""
+    entries = {
+        name: settings_of(method=name, **settings) for name in ([methods] if isinstance(methods, str) else methods)
+    }
+    return compare(dataset, entries, hold_out, folds, Progress())
+
+
+def compare(
+    dataset: Dataset, entries: Mapping[str, Settings], hold_out: HoldOut, folds: int | None, progress: Progress
+) -> pd.DataFrame:
+    """A row for each entry. They share the first one's target and inputs."""
+    first = next(iter(entries.values()))
+    task = prepare(dataset, first.target, first.inputs, first.directions).task
+    if hold_out not in ("specimen", "material", "rows") or (folds is not None and folds < 2):
+        raise InputError("Hold out 'specimen', 'material' or 'rows', in at least 2 folds.")
+    groups = len(np.unique(task.materials if hold_out == "material" else task.specimens))
+    folds = folds or (groups if groups <= ONE_BY_ONE else FOLDS)
+    kinds = list(dict.fromkeys([hold_out, "rows"]))
+    outcomes = validation.validate(task, [Trial(s, kind, folds) for s in entries.values() for kind in kinds], progress)
+    rows = [
+        {"method": label}
+        | own.score.model_dump(include={"mae", "rmse", "mse", "r2", "coverage"})
+        | {
+            "hold_out": hold_out,
+            "folds": own.score.folds,
+            "shuffled_rows_r2": shuffled.score.r2,
+            "shuffled_rows_mse": shuffled.score.mse,
+        }
+        | {"unit": quantity(task.target).unit, "data": dataset.kind}
+        for label, own, shuffled in zip(
+            entries, outcomes[:: len(kinds)], outcomes[len(kinds) - 1 :: len(kinds)], strict=True
+        )
+    ]
+    return pd.DataFrame(rows).astype({"r2": float, "coverage": float, "shuffled_rows_r2": float})

@@ -1,0 +1,47 @@
+"""The dataset file: Parquet, with Rutlab's own details in its metadata."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from core.errors import InputError
+from core.lab.dataset import Dataset
+
+VERSION = 1
+_FAULTS = (OSError, pa.ArrowException, KeyError, TypeError, ValueError)
+
+
+def to_bytes(dataset: Dataset) -> bytes:
+    about = {
+        "version": VERSION,
+        "name": dataset.name,
+        "kind": dataset.kind,
+        "notes": dataset.notes,
+        "source": dataset.source,
+    }
+    table, stream = pa.Table.from_pandas(dataset.frame, preserve_index=True), pa.BufferOutputStream()
+    pq.write_table(table.replace_schema_metadata(table.schema.metadata | {b"rutlab": json.dumps(about)}), stream)
+    return stream.getvalue().to_pybytes()
+
+
+def details(path: Path) -> dict[str, Any]:
+    """Its name, kind, notes and source, without reading its rows."""
+    try:
+        about = json.loads(pq.read_schema(path).metadata[b"rutlab"])
+        newer, found = about["version"] > VERSION, {key: about[key] for key in ("name", "kind", "notes", "source")}
+    except _FAULTS as error:
+        raise InputError(f"The dataset file {path.name} is damaged.") from error
+    if newer:
+        raise InputError(f"The dataset file {path.name} was made by a newer Rutlab.")
+    return found
+
+
+def load(path: Path) -> Dataset:
+    about = details(path)
+    try:
+        return Dataset(frame=pq.read_table(path).to_pandas(), **about)
+    except _FAULTS as error:
+        raise InputError(f"The dataset file {path.name} is damaged.") from error

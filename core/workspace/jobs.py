@@ -1,0 +1,100 @@
+"""A job is a folder, so that it outlives the page and the server that started it.
+
+Whoever holds the folder's lock is running it. The system frees a lock when its process dies, which is how a killed job
+is told from a slow one. This module imports nothing heavy, since a job may wait long in the queue.
+"""
+
+import json
+import shutil
+import time
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from core.workspace import disk
+
+_START_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Status:
+    state: Literal["starting", "queued", "running", "done", "failed", "cancelled"]
+    text: str = ""
+    share: float = 0.0
+    shown: dict[str, list] = field(default_factory=dict)
+    """What there is to see so far, such as the loss curve."""
+    time: float = field(default_factory=time.time)
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("starting", "queued", "running")
+
+
+def is_held(path: Path) -> bool:
+    try:
+        with FileLock(path, timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def _read(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+
+    @property
+    def key(self) -> str:
+        return self.folder.name
+
+    @property
+    def data(self) -> Path:
+        return self.folder / "data.parquet"
+
+    def lock(self) -> FileLock:
+        return FileLock(self.folder / "lock")
+
+    def request(self) -> dict[str, Any] | None:
+        return _read(self.folder / "request.json")
+
+    def result(self) -> dict[str, Any] | None:
+        """None until there is a whole one."""
+        return _read(self.folder / "result.json")
+
+    def write(self, name: Literal["request", "result", "status"], content: object) -> None:
+        disk.write(self.folder / f"{name}.json", json.dumps(content).encode())
+
+    def report(self, status: Status) -> None:
+        self.write("status", asdict(status))
+
+    def status(self) -> Status:
+        held = self.folder.is_dir() and is_held(self.folder / "lock")
+        saved = _read(self.folder / "status.json")
+        status = Status(**saved) if saved else Status("running")
+        if status.state == "done" and not (self.folder / "result.json").exists():
+            return Status("failed", "Its result is missing.")
+        starting = status.state == "starting" and time.time() - status.time < _START_SECONDS
+        if not status.active or held or starting:
+            return status
+        return Status(
+            "failed", "Its process was stopped from outside, as when it is killed or the computer shuts down."
+        )
+
+    def cancel(self) -> None:
+        (self.folder / "cancel").touch()
+
+    @property
+    def cancelled(self) -> bool:
+        """Also when the folder has been deleted."""
+        return (self.folder / "cancel").exists() or not (self.folder / "request.json").exists()
+
+    def delete(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)

@@ -1,0 +1,146 @@
+"""What a job does, and the cache of its result."""
+
+import hashlib
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+
+from core.errors import InputError
+from core.lab.dataset import Dataset
+from core.learning import training
+from core.learning.method import Progress, Settings
+from core.learning.methods import method_named
+from core.models import files
+from core.models.card import HoldOut
+from core.models.model import Model
+from core.workspace import datasets
+from core.workspace.jobs import Job, Status
+from core.workspace.store import Workspace
+
+VERSION = 1
+"""Raise it when validation, or what a result holds, changes."""
+
+
+def training_request(settings: Settings, hold_out: HoldOut | None, folds: int = training.FOLDS) -> dict[str, Any]:
+    return {
+        "kind": "train",
+        "entries": {settings.method: settings.model_dump(mode="json")},
+        "hold_out": hold_out,
+        "folds": folds,
+    }
+
+
+def comparison_request(entries: Mapping[str, Settings], hold_out: HoldOut, folds: int | None) -> dict[str, Any]:
+    listed = {label: settings.model_dump(mode="json") for label, settings in entries.items()}
+    return {"kind": "compare", "entries": listed, "hold_out": hold_out, "folds": folds}
+
+
+def job_for(space: Workspace, dataset: Dataset, request: dict[str, Any]) -> Job:
+    """The same data, settings, seed and method version always give the same job."""
+    versions = [
+        VERSION,
+        files.VERSION,
+        *(method_named(entry["method"]).version for entry in request["entries"].values()),
+    ]
+    text = json.dumps([dataset.digest, dataset.name, list(request["entries"]), request, versions], sort_keys=True)
+    return Job(space.root / "jobs" / hashlib.sha256(text.encode()).hexdigest()[:32])
+
+
+def run_here(
+    space: Workspace, dataset: Dataset, request: dict[str, Any], tell: Callable[[str], None]
+) -> dict[str, Any]:
+    """The result, from the cache or worked out in this process. An identical request that is under way is waited for."""
+    job = job_for(space, dataset, request)
+    try:
+        job.folder.mkdir(parents=True, exist_ok=True)
+        with job.lock():
+            if (cached := job.result()) is not None:
+                tell("Taken from the cache.")
+                return cached
+            job.write("request", request)
+            return carry_out(job, dataset, tell)
+    except OSError as error:
+        raise InputError(
+            f"Cannot use the workspace: {error.strerror}. Point RUTLAB_HOME at a folder that can be written."
+        ) from error
+
+
+class _Reporter(Progress):
+    def __init__(self, job: Job, tell: Callable[[str], None], writing: threading.Lock) -> None:
+        self.job, self.tell, self.writing = job, tell, writing
+        self.text, self.share, self.shown, self.told = "Starting", 0.0, dict[str, list](loss=[]), 0.0
+
+    def stage(self, text: str, share: float) -> None:
+        self.text, self.share = text, share
+        self.tell(text)
+        self.report(Status("running", text, share, self.shown))
+
+    def loss(self, value: float) -> None:
+        self.shown["loss"].append(value)
+        self.show("loss", self.shown["loss"])
+
+    def show(self, name: str, values: list) -> None:
+        self.shown[name] = values
+        if time.monotonic() - self.told > 0.25:
+            self.report(Status("running", self.text, self.share, self.shown))
+
+    def report(self, status: Status) -> None:
+        with self.writing:
+            self.job.report(status)
+        self.told = time.monotonic()
+
+
+def carry_out(
+    job: Job,
+    dataset: Dataset | None = None,
+    tell: Callable[[str], None] = lambda text: None,
+    writing: "threading.Lock | None" = None,
+    keep: bool = False,
+) -> dict[str, Any]:
+    """Run a job whose lock is held. With `keep`, a model that it makes joins the workspace's models."""
+    reporter = _Reporter(job, tell, writing or threading.Lock())
+    try:
+        result = job.result() or _result(job.request() or {}, dataset or datasets.load(job.data), reporter)
+        with reporter.writing:
+            job.data.unlink(missing_ok=True)
+            job.write("result", result)
+            if keep and "model" in result:
+                Workspace(job.folder.parent.parent).add_model(model_in(result))
+        reporter.report(Status("done"))
+    except Exception as error:
+        if not isinstance(error, InputError | MemoryError):
+            logging.getLogger(__name__).exception("Job %s failed", job.key)
+        cause = error.cause if isinstance(error, InputError) else f"An unexpected fault ({type(error).__name__})."
+        job.data.unlink(missing_ok=True)  # on a full disk, this makes room to say so
+        with suppress(InputError):
+            reporter.report(Status("failed", "It ran out of memory." if isinstance(error, MemoryError) else cause))
+        raise error if isinstance(error, InputError) else InputError(cause) from None
+    return result
+
+
+def _result(request: dict[str, Any], dataset: Dataset, reporter: _Reporter) -> dict[str, Any]:
+    entries = {label: Settings(**entry) for label, entry in request["entries"].items()}
+    if request["kind"] == "compare":
+        return {
+            "table": training.compare(dataset, entries, request["hold_out"], request["folds"], reporter).to_dict("list")
+        }
+    found = training.run(dataset, next(iter(entries.values())), request["hold_out"], reporter, request["folds"])
+    return {
+        "model": found.model.model_dump(mode="json"),
+        "table": found.rows.to_dict("list"),
+        "traces": reporter.shown | found.traces,
+    }
+
+
+def model_in(result: dict[str, Any]) -> Model:
+    return Model.model_validate(result["model"])
+
+
+def table_in(result: dict[str, Any]) -> pd.DataFrame:
+    return pd.DataFrame(result["table"])

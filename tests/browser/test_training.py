@@ -1,0 +1,52 @@
+from playwright.sync_api import expect
+
+import core
+from core.models.files import to_json
+from tests.browser.harness import choose, hold, press, settle, upload, visit
+
+
+def test_a_job_survives_a_reload_and_its_model_appears_by_itself(page, address):
+    visit(page, f"{address}/train")
+    choose(page, "Method", "PSO-BP")
+    choose(page, "Dataset", "Silt (built in")
+    page.get_by_role("button", name="Train").last.click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Saved as Silt, Silt paper's PSO-BP network")).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("The swarm's convergence")).to_be_visible()
+    page.get_by_test_id("stPageLink").get_by_text("Explain").click()
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("Silt, Silt paper's PSO-BP network")
+
+
+def test_sliders_stay_live_during_a_job_that_can_be_cancelled(page, address):
+    visit(page, f"{address}/train?task=The+papers'+studies")
+    choose(page, "Study", "hidden neurons")
+    page.get_by_role("button", name="Run the study").click()
+    expect(page.get_by_text("Validat").last).to_be_visible(timeout=30_000)
+    other = page.context.new_page()
+    visit(other, address)
+    before = other.locator("output").first.inner_text()
+    hold(other, other.locator("input[name=ssr]"), 1)
+    expect(other.locator("output").first).not_to_have_text(before)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Cancelled. Nothing was saved.")).to_be_visible(timeout=30_000)
+
+
+def test_models_upload_rename_download_and_delete(page, address, write):
+    text = to_json(core.load_model("limestone-uiuc"))
+    visit(page, f"{address}/models")
+    upload(page, write(text[:500], "cut.json"))
+    expect(page.get_by_text("damaged")).to_be_visible()
+    upload(page, write(text, "whole.json"))
+    press(page, "Rename")
+    page.get_by_label("New name").fill("<b>Quarry</b> $7$")
+    press(page, "Save the name")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("<b>Quarry</b> $7$")
+    with page.expect_download() as download:
+        press(page, "Model file")
+    assert core.load_model(download.value.path()).title == "<b>Quarry</b> $7$"
+    press(page, "Delete")
+    press(page, "Delete this model for good")
+    settle(page)
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("Limestone, recommended")
