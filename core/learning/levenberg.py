@@ -25,7 +25,8 @@ def descend(
         if positive is not None:
             free = ~(positive & (weights <= 0) & (gradient < 0))
             hessian, gradient = hessian * free[:, None] * free[:, :, None], gradient * free
-        trial = weights + np.linalg.solve(hessian + mu[:, None, None] * identity, gradient[..., None])[..., 0]
+        ridge = mu + 1e-14 * hessian.max(axis=(1, 2))  # twin neurons make JᵀJ singular
+        trial = weights + np.linalg.solve(hessian + ridge[:, None, None] * identity, gradient[..., None])[..., 0]
         trial = trial if positive is None else np.where(positive, np.maximum(trial, 0), trial)
         after = loss(trial)
         better = after < now

@@ -25,12 +25,15 @@ def choose(label: str, key: str, default: str = DEFAULT, hide_label: bool = Fals
     if st.session_state[key] not in models:
         st.warning(f"There is no model {literal(str(st.session_state[key]))} here, so this shows another.")
         st.session_state[key] = default
+    titles = {name: model.title for name, model in models.items()}
+    widget = f"{key} among {hash(tuple(titles.items()))}"  # a new widget after a rename, or it keeps the old title
+    st.session_state[widget] = st.session_state[key]
     name = st.selectbox(
         label,
         list(models),
-        format_func=lambda name: models[name].title,
-        key=key,
-        persist_state="session",
+        format_func=titles.__getitem__,
+        key=widget,
+        on_change=lambda: st.session_state.update({key: st.session_state[widget]}),
         label_visibility="collapsed" if hide_label else "visible",
     )
     if st.query_params.get(key) != name:

@@ -106,7 +106,7 @@ def test_tied_inputs_are_one_input():
     result = core.load_model("limestone").predict(
         core.example("limestone").frame.head(1).assign(deviator_stress_kpa=200)
     )
-    assert "disagree" in result["flags"][0]
+    assert "disagree" in result["flags"].iloc[0]
 
 
 def test_any_table_and_any_target():
