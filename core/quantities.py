@@ -30,6 +30,14 @@ FRICTION = "friction_angle_deg"
 THICKNESS = "thickness_mm"
 DEFORMATION = "permanent_deformation_mm"
 HEIGHT = "specimen_height_mm"
+P19, P12, P9, P4 = "pass_19mm_pct", "pass_12_5mm_pct", "pass_9_5mm_pct", "pass_no4_pct"
+P10, P40, P80, P200 = "pass_no10_pct", "pass_no40_pct", "pass_no80_pct", "pass_no200_pct"
+LL, PL, PI = "liquid_limit_pct", "plastic_limit_pct", "plasticity_index_pct"
+OPTIMUM = "optimum_moisture_pct"
+DENSITY, MAX_DENSITY = "dry_density_g_cm3", "max_dry_density_g_cm3"
+CLAY, SILT = "clay_pct", "silt_pct"
+CBR = "cbr_pct"
+GRAVITY = "specific_gravity"
 
 LABELS = (SPECIMEN, MATERIAL, STAGE)
 """Columns that hold names, not numbers."""
@@ -51,6 +59,8 @@ class Quantity:
     us_unit: str | None = None
     typical: float = 1.0
     """An ordinary value, from which the reader proposes a unit when a header has none."""
+    customary: bool = False
+    """Whether it is by definition given in its stored unit, as a liquid limit is in %."""
     spellings: str = ""
     """Headers that mean this quantity, between bars. Case, accents, spaces and punctuation do not count."""
 
@@ -65,7 +75,7 @@ class Quantity:
     @property
     def needs_unit(self) -> bool:
         """Whether a bare number could mean more than one thing."""
-        return "" not in self.units and len(self.units) > 1
+        return "" not in self.units and len(self.units) > 1 and not self.customary
 
     def stored(self, values: Number, unit: str) -> Array:
         """Convert from `unit` to the stored unit."""
@@ -134,6 +144,17 @@ def number(value: float, digits: int = 3, zeros: bool = False) -> str:
     return f"{value:{'#' * zeros},.{digits}g}"
 
 
+def _percentage(name: str, label: str, symbol: str, spellings: str, high: float = 100) -> Quantity:
+    return Quantity(name, label, symbol, "%", u.SHARE, 0, high, customary=True, spellings=spellings)
+
+
+def _sieve(name: str, size: str, symbol: str, *others: str) -> Quantity:
+    forms = ("p {}", "passing {}", "pass {}", "{} passing", "percent passing {}", "passante {}")
+    return _percentage(
+        name, f"Passing {size}", symbol, "|".join(form.format(s) for s in (size, *others) for form in forms)
+    )
+
+
 # fmt: off
 _ALL = (
     Quantity(SPECIMEN, "Specimen", spellings="specimen id|specimen no|specimen name|sample|sample id|sample no|"
@@ -159,7 +180,8 @@ _ALL = (
     Quantity(SSR, "Shear stress ratio", "SSR", "", u.RATIO, 0, 1, True, spellings="剪应力比"),
     Quantity(GRAVEL_SAND, "Gravel-to-sand ratio", "G/S", low=0, above_low=True, spellings="gravel/sand|g/s ratio|砾砂比"),
     Quantity(MOISTURE, "Moisture content", "w", "%", u.SHARE, 0, 1000, typical=12,
-             spellings="water content|mc|ω|umidade|teor de umidade|humidade|wassergehalt|含水率|含水量"),
+             spellings="smc|sample moisture content|water content|mc|"
+             "ω|umidade|teor de umidade|humidade|wassergehalt|含水率|含水量"),
     Quantity(FREQUENCY, "Frequency", "f", "Hz", u.FREQUENCY, 0, above_low=True,
              spellings="freq|loading frequency|frequência|frequenz|频率|加载频率"),
     Quantity("void_ratio", "Void ratio", "e", low=0, above_low=True,
@@ -188,6 +210,28 @@ _ALL = (
              spellings="deslocamento permanente|deformação permanente|bleibende verformung|永久变形"),
     Quantity(HEIGHT, "Specimen height", "", "mm", u.LENGTH, 0, 1e4, True, us_unit="in", typical=200,
              spellings="height|sample height|initial height|h0|altura|probenhöhe|试样高度"),
+    _sieve(P19, "19 mm", "P3/4", "3/4", "3/4 in", "three fourths"),
+    _sieve(P12, "12.5 mm", "P1/2", "1/2", "1/2 in", "one half"),
+    _sieve(P9, "9.5 mm", "P3/8", "3/8", "3/8 in", "three eighths"),
+    _sieve(P4, "No. 4", "P4", "4", "4.75 mm"),
+    _sieve(P10, "No. 10", "P10", "10", "2 mm"),
+    _sieve(P40, "No. 40", "P40", "40", "0.425 mm"),
+    _sieve(P80, "No. 80", "P80", "80", "0.18 mm"),
+    _sieve(P200, "No. 200", "P200", "200", "0.075 mm"),
+    _percentage(LL, "Liquid limit", "LL", "wl|limite de liquidez|fließgrenze|液限", 1000),
+    _percentage(PL, "Plastic limit", "PL", "limite de plasticidade|ausrollgrenze|塑限", 1000),
+    _percentage(PI, "Plasticity index", "PI", "ip|plastic index|índice de plasticidade|plastizitätszahl|塑性指数", 1000),
+    _percentage(OPTIMUM, "Optimum moisture", "OMC",
+                "w opt|optimum moisture content|optimum lab moisture|umidade ótima|最优含水率"),
+    Quantity(DENSITY, "Dry density", "ρd", "g/cm³", u.DENSITY, 0, 6, True, us_unit="lb/ft³", typical=1.9,
+             spellings="sdd|sample dry density|specimen dry density|densidade seca|trockendichte|干密度"),
+    Quantity(MAX_DENSITY, "Maximum dry density", "MDD", "g/cm³", u.DENSITY, 0, 6, True, us_unit="lb/ft³", typical=1.9,
+             spellings="max lab dry density|ρdmax|最大干密度"),
+    _percentage(CLAY, "Clay", "", "clay content|clay fraction|percent clay"),
+    _percentage(SILT, "Silt", "", "silt content|silt fraction|percent silt"),
+    _percentage(CBR, "California bearing ratio", "CBR", "", 500),
+    Quantity(GRAVITY, "Specific gravity", "Gs", low=1, high=6, spellings="spec gravity"),
+    *(Quantity(k, k, spellings=f"resilient modulus {k}") for k in ("k1", "k2", "k3")),
 )
 # fmt: on
 

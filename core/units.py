@@ -22,6 +22,7 @@ RATIO: Units = {"": 1.0, "fraction": 1.0, "%": 0.01}
 PLAIN: Units = {"": 1.0, "fraction": 1.0}
 COUNT: Units = {**PLAIN, "thousands": 1e3}
 LENGTH: Units = {"mm": 1.0, "cm": 10.0, "m": 1e3, "µm": 1e-3, "in": 25.4}
+DENSITY: Units = {"g/cm³": 1.0, "kg/m³": 1e-3, "lb/ft³": 0.016018463374, "kN/m³": 1 / 9.80665}
 FREQUENCY: Units = {"Hz": 1.0}
 ANGLE: Units = {"°": 1.0}
 
@@ -34,6 +35,9 @@ _SPELLINGS = {
     "‰": ("permille", "promille", "mm/m", "millistrain"),
     "microstrain": ("με", "ue", "μstrain", "ustrain", "microstrains", "μm/m", "um/m", "10^-6", "1e-6", "x10^-6"),
     "thousands": ("x1000", "×1000", "x10^3", "10^3"),
+    "g/cm³": ("t/m3", "g/cc", "mg/m3"),
+    "kg/m³": ("kg/cu m",),
+    "lb/ft³": ("pcf",),
     "µm": ("um",),
     "in": ("inch", "inches"),
     "°": ("deg", "degrees", "graus", "grad"),
@@ -44,7 +48,9 @@ def _key(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-_KNOWN = {_key(unit): unit for table in (STRESS, STRAIN, COUNT, LENGTH, FREQUENCY, ANGLE) for unit in table if unit}
+_KNOWN = {
+    _key(unit): unit for table in (STRESS, STRAIN, COUNT, LENGTH, DENSITY, FREQUENCY, ANGLE) for unit in table if unit
+}
 _KNOWN |= {_key(spelling): unit for unit, spellings in _SPELLINGS.items() for spelling in spellings}
 
 

@@ -15,6 +15,10 @@ PAGES = {
         ("train", "Train", "model_training"),
         ("models", "Models", "inventory_2"),
     ],
+    "Stiffness and strength": [
+        ("resilient_modulus", "Resilient modulus", "compress"),
+        ("discover_equations", "Discover equations", "function"),
+    ],
 }
 
 

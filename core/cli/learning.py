@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from core.lab.dataset import Dataset
     from core.learning.method import Settings
 
-_METHODS = "auto, ann, bp, pso-bp or monismith"
+_METHODS = "auto, ann, bp, pso-bp, monismith or symbolic"
 Target = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="What to predict. By default, the permanent strain.")
 ]
@@ -75,7 +75,9 @@ def train(
     option: Options = None,
 ) -> None:
     """Train a model, and print its scores."""
+    from core.models.expression import Equation
     from core.models.files import to_json
+    from core.report.equations import python
     from core.workspace import disk, work
 
     settings, dataset = _settings(method, target, inputs, seed, direction, option), load_dataset(files, reading)
@@ -85,6 +87,8 @@ def train(
     disk.write(out, to_json(model).encode())
     assert model.card
     tell([*model.card.notes, f"Inputs: {', '.join(model.names)}.", model.method, model.interval_basis])
+    if isinstance(model.predictor, Equation):
+        tell(python(model.predictor.tree).splitlines()[-2:])
     show(model.card.table())
 
 

@@ -16,7 +16,7 @@ def models() -> None:
     from core.models.files import built_in_models
 
     rows = [
-        (m.name, m.title, " ".join(m.names), m.output, m.evidence.kind, len(m.evidence.tests), m.method, m.source)
+        (m.name, m.title, " ".join(m.names), m.output, m.evidence.kind, m.evidence.count, m.method, m.source)
         for m in built_in_models().values()
     ]
     show(pd.DataFrame(rows, columns=["name", "title", "inputs", "output", "data", "specimens", "method", "source"]))
@@ -30,15 +30,15 @@ def predict(
 ) -> None:
     """Add a prediction, its 90 % interval and any flags to each row of a file."""
     from core.lab.tidy import read_cases
-    from core.models.batch import summary, with_predictions
+    from core.models.batch import lacking, summary, with_predictions
     from core.models.files import load_model
 
     loaded = load_model(model)
     table = read_cases(file, loaded.accepted, reading.choices())
-    tell(table.notes)
+    tell(table.notes + lacking(loaded, table))
     results = with_predictions(loaded, table)
     show(results)
-    tell([summary(results), f"{loaded.output}, from {loaded.evidence.kind} data. {loaded.interval_basis}"])
+    tell([summary(loaded, results), f"{loaded.output}, from {loaded.evidence.kind} data. {loaded.interval_basis}"])
 
 
 @reads_files

@@ -5,12 +5,14 @@ from functools import cache
 
 import pandas as pd
 
-from core.lab import published
+from core.lab import published, simulated
 from core.lab.dataset import DataKind, Dataset
 
 EXAMPLES: dict[str, tuple[str, DataKind, Callable[[], pd.DataFrame], str]] = {
     "limestone": ("Crushed limestone", "reconstructed", published.limestone, published.AGGREGATE_PAPER),
     "silt": ("Silt", "reconstructed", published.silt, published.SILT_PAPER),
+    "modulus-tests": ("Modulus tests", "simulated", simulated.modulus_tests, simulated.MODULUS_SOURCE),
+    "index-soils": ("779 soils with k1-k3", "simulated", simulated.soils, simulated.SOILS_SOURCE),
 }
 
 

@@ -33,6 +33,8 @@ class Sheet:
     header_rows: list[int] = field(default_factory=list)
     """Rows at which the header stands again."""
     notes: list[str] = field(default_factory=list)
+    codes: list[str] = field(default_factory=list)
+    """Columns whose digits are names, not amounts."""
 
 
 def sheets(file: File, encoding: str | None = None) -> tuple[list[Sheet], list[str]]:

@@ -12,11 +12,12 @@ import pandas as pd
 
 from core.errors import InputError
 from core.lab.files import File
+from core.lab.formats import as_documented
 from core.lab.headers import recognise
 from core.lab.mapping import Choices, Column, check_choices, constant, map_columns, proposed_unit
 from core.lab.numbers import split_number, to_numbers
 from core.lab.sheets import Sheet, rows_text, sheets
-from core.quantities import CYCLES, LABELS, QUANTITIES, quantity
+from core.quantities import CYCLES, LABELS, LL, PI, PL, QUANTITIES, quantity
 
 Source = str | Path | File
 
@@ -45,7 +46,7 @@ def open_sheets(sources: Iterable[Source], choices: Choices) -> tuple[list[Sheet
     notes: list[str] = []
     for source in sources:
         tables, skipped = sheets(source if isinstance(source, File) else File.at(source), choices.encoding)
-        found += tables
+        found += map(as_documented, tables)
         notes += skipped
     if not found:
         raise InputError("No file was given.")
@@ -71,7 +72,9 @@ def tidy(sheet: Sheet, choices: Choices, wanted: Collection[str] | None = None) 
                 values[column.name] = _measured(sheet, column, choices.decimal_mark(sheet), table)
             else:
                 taken = column.header in constants or any(column.header == other.name for other in columns)
-                values[column.header + " (file)" * taken] = _own(cells, choices.decimal_mark(sheet))
+                values[column.header + " (file)" * taken] = (
+                    cells if column.header in sheet.codes else _own(cells, choices.decimal_mark(sheet))
+                )
         except InputError as error:
             raise error.within(f"{sheet.place}, column '{column.header}'") from error
     for name, value in _title_constants(sheet).items():
@@ -123,6 +126,8 @@ def _names(cells: pd.Series) -> pd.Series:
 def _measured(sheet: Sheet, column: Column, mark: str | None, table: Table) -> np.ndarray:
     assert column.name and column.unit is not None
     q, cells = quantity(column.name), sheet.cells[column.header]
+    if q.name in (LL, PL, PI) and cells.dtype.kind not in "iuf":
+        cells = cells.mask(cells.str.fullmatch(r"(?i)n\.?[pl]\.?|non-? ?plastic"), "0")
     numbers, typed = to_numbers(cells, mark, whole=q.name == CYCLES)
     values = q.stored(numbers, column.unit).copy()
     for unit, rows in typed.groupby(typed).groups.items() if q.name in QUANTITIES else ():

@@ -11,7 +11,7 @@ from core.lab.headers import column_named, recognise, split_unit
 from core.lab.mapping import Choices, find_header
 from core.lab.numbers import to_numbers
 from core.lab.sheets import Sheet
-from core.quantities import AXIAL_STRAIN, CYCLES, DEFORMATION, MODULUS, SPECIMEN, STRAIN, quantity
+from core.quantities import AXIAL_STRAIN, CLAY, CYCLES, DEFORMATION, MODULUS, SILT, SPECIMEN, STRAIN, quantity
 
 
 def unfold(sheet: Sheet, choices: Choices) -> list[Sheet]:
@@ -19,6 +19,7 @@ def unfold(sheet: Sheet, choices: Choices) -> list[Sheet]:
     headers = list(sheet.cells.columns)
     told = {column_named(name): find_header(headers, header) for name, header in choices.columns.items()}
     meanings = {header: m.name if (m := recognise(re.sub(r" #\d+$", "", header))) else None for header in headers}
+    meanings = {header: None if name in (CLAY, SILT) else name for header, name in meanings.items()}  # specimens' names
     meanings |= {header: name for name, header in told.items() if header}
     names = list(meanings.values())
     if CYCLES not in names or STRAIN in told or {SPECIMEN, AXIAL_STRAIN, DEFORMATION, MODULUS} & set(names):

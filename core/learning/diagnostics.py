@@ -45,6 +45,10 @@ class Fit:
         return dict(zip(self.law.names, self.values.tolist(), strict=True))
 
     @property
+    def contradicts(self) -> bool:
+        return any(c.sign * value < -1e-6 for c, value in zip(self.law.coefficients, self.values.tolist(), strict=True))
+
+    @property
     def merit(self) -> tuple[bool, float, float]:
         """Sorts the best first: sound coefficients, then the error on late cycles."""
         return bool(self.on_bound or self.confounded), np.nan_to_num(self.late_error_pct, nan=np.inf), self.rmse
@@ -59,6 +63,9 @@ class Fit:
                 f"the data cannot tell {', '.join(self.confounded)} apart",
             ),
         ]
+        if signed := [(c, value) for c, value in zip(self.law.coefficients, self.values, strict=True) if c.sign]:
+            rule = " and ".join(f"{c.name} {'≥' if c.sign > 0 else '≤'} 0" for c, _ in signed)
+            checks.append(Check(rule, not self.contradicts, f"contradicts {rule}"))
         if self.law.has_cycles:
             late = self.late_error_pct
             detail = (

@@ -11,6 +11,7 @@ from core.lab.dataset import Dataset
 from core.lab.summary import varying
 from core.learning.curve_fits import fit_curves
 from core.learning.diagnostics import Fit
+from core.learning.modulus_fits import fit_points, stress_states
 from core.learning.stress_fits import Calibration
 from core.quantities import MATERIAL, MOISTURE, SPECIMEN, STAGE
 from core.soil.law import Law
@@ -96,6 +97,17 @@ def fit(
             notes.append(
                 f"{law.title}: left out {len(dataset.usable) - len(frame):,} rows that lack one of its inputs."
             )
+        if not law.has_cycles:
+            points = stress_states(frame, law)
+            found = fit_points(law, points)
+            if short := len(points[[SPECIMEN, MATERIAL]].drop_duplicates()) - len(found):
+                notes.append(f"{law.title}: {short} specimens have too few stress states for it.")
+            if (wrong := sum(fit.contradicts for fit in found)) and law.name == "mepdg":
+                notes.append(
+                    f"{wrong} of the MEPDG fits contradict k2 ≥ 0 ≥ k3. The law mepdg-constrained keeps to it."
+                )
+            fits += found
+            continue
         if law.single_curve:
             every = curves(frame)
             found = fit_curves(law, every)

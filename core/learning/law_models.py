@@ -18,8 +18,8 @@ from core.soil.law import Law
 
 def law_model(dataset: Dataset, law: Law, material: str = ALL, relative: bool = False) -> Model:
     """The law fitted to one material's specimens, or to all, with an interval from specimens left out."""
-    if law.single_curve:
-        raise InputError(f"{law.title} describes one curve and knows nothing of stress. Choose a law of stress.")
+    if law.per_specimen:
+        raise InputError(f"{law.title} describes one specimen. Only a strain law fitted across stresses makes a model.")
     frame: pd.DataFrame = dataset.require([*law.inputs, law.output], f"The {law.title} law")
     frame = frame if material == ALL else frame[frame[MATERIAL] == material]
     problem = Calibration(law, frame, relative)

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from core.learning.declaring import Direction
 from core.learning.task import Task
+from core.models.card import Score
 from core.models.interval import Interval
 from core.models.network import Activation
 from core.models.parts import Part
 from core.models.predictor import Predictor
+
+Operator = Literal["add", "sub", "mul", "div", "square", "sqrt", "log", "exp", "tanh", "sin", "cos"]
 
 
 class Settings(Part):
@@ -19,13 +22,20 @@ class Settings(Part):
     target: str | None = None
     inputs: tuple[str, ...] = ()
     directions: dict[str, Direction] = Field(default_factory=dict)
-    seed: int = Field(0, ge=0, lt=2**31)
-    hidden: int | None = Field(None, ge=1, le=100)
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    hidden: int | None = Field(default=None, ge=1, le=100)
     activation: Activation | None = None
     scaling: bool = True
     swarm: Literal["convergent", "paper"] = "convergent"
     screen: bool = False
     """Whether to drop the inputs whose grey relational grade is 0.6 or less."""
+    operators: tuple[Operator, ...] = Field(default=get_args(Operator)[:8], min_length=1)
+    generations: int = Field(default=60, ge=1, le=5000)
+
+    @field_validator("operators", mode="before")
+    @classmethod
+    def _listed(cls, value: object) -> object:
+        return value.replace(" ", "").split(",") if isinstance(value, str) else value
 
 
 class Progress:
@@ -51,6 +61,10 @@ class Trained:
     """The predictor as it stood after some of the optimiser's steps, for learning curves."""
     traces: dict[str, list] = field(default_factory=dict)
     """Whatever else the method has to show, such as a swarm's convergence."""
+    inputs: list[str] | None = None
+    """The inputs that it ended up using, if not all."""
+    score: Score | None = None
+    """From a method that keeps test specimens of its own aside. It is not validated again."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from core.errors import InputError
-from core.learning import auto, networks
+from core.learning import auto, networks, symbolic
 from core.learning.method import Method, Progress, Settings, Trained
 from core.learning.stress_fits import Calibration
 from core.learning.task import Task
@@ -30,6 +30,7 @@ METHODS = {
     for method in (
         *auto.METHODS,
         *networks.METHODS,
+        *symbolic.METHODS,
         Method("monismith", "Monismith regression", "regression", _monismith, 1),
     )
 }

@@ -1,7 +1,6 @@
 """The papers' networks: one hidden layer, min-max scaling, Levenberg-Marquardt on the mean squared error."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -74,9 +73,6 @@ class Rows:
                 gradient[i] += jacobian @ residual[i]
         return hessian, gradient
 
-    def descend(self, weights: Array, steps: int, damping: float = 1e-2) -> Iterator[tuple[Array, Array]]:
-        return descend(weights, self.loss, self.normal_equations, steps, damping=damping)
-
 
 class Trainer:
     """A large table is first fitted on a stand-in with nearly the same loss, and only then on all its rows."""
@@ -88,21 +84,24 @@ class Trainer:
         if settings.screen:
             grades = grey_grades(pd.DataFrame(task.columns), pd.Series(task.y))
             self.names = [name for name in self.names if grades[name] > THRESHOLD or grades[name] == grades.max()]
-        table = stacked(task.columns, self.names)
-        self.scalings = [
-            Scaling(low=a.min(axis=0), high=a.max(axis=0), onto=onto)
-            if settings.scaling
-            else Scaling(low=np.zeros(a.shape[1]), high=np.ones(a.shape[1]), onto=(0, 1))
-            for a in (table, task.y[:, None])
+        self.task, self.shape = task, (settings.hidden or hidden, settings.activation or activation)
+        self.ranges = [
+            np.array([(x.min(), x.max()) for x in group]).T
+            for group in ([task.columns[n] for n in self.names], [task.y])
         ]
-        self.shape = settings.hidden or hidden, settings.activation or activation
-        self.all = self.sample = self._rows(task, np.ones(len(task)))
+        self.scalings = [
+            Scaling(low=low, high=high, onto=onto)
+            if settings.scaling
+            else Scaling(low=0 * low, high=0 * low + 1, onto=(0, 1))
+            for low, high in self.ranges
+        ]
+        small, counts = task, np.ones(len(task))
         if len(task) > _SAMPLE_ROWS:
             small, counts = task.thinned(20)
             if len(small) > _SAMPLE_ROWS:
                 chosen = self.generator.choice(len(small), _SAMPLE_ROWS, replace=False)
                 small, counts = small[chosen], counts[chosen]
-            self.sample = self._rows(small, counts)
+        self.sample = self._rows(small, counts)
 
     def _rows(self, task: Task, counts: Array) -> Rows:
         inputs, output = self.scalings
@@ -111,34 +110,38 @@ class Trainer:
 
     def spread_starts(self, count: int) -> Array:
         """Nguyen and Widrow's starts, which spread the neurons' active regions over the inputs' ranges."""
-        x, (hidden, activation) = self.all.x[:-1], self.shape
-        low, high = x.min(axis=1), x.max(axis=1)
-        reach = 0.7 * hidden ** (1 / len(x)) * (2 if activation == "logsig" else 1)
-        slopes = self.generator.normal(size=(count, hidden, len(x)))
+        (hidden, activation), (low, high) = (
+            self.shape,
+            self.ranges[0] * self.scalings[0].slope + self.scalings[0].offset,
+        )
+        reach = 0.7 * hidden ** (1 / len(low)) * (2 if activation == "logsig" else 1)
+        slopes = self.generator.normal(size=(count, hidden, len(low)))
         slopes *= reach / np.linalg.norm(slopes, axis=-1, keepdims=True) * 2 / np.where(high > low, high - low, 1)
         biases = self.generator.uniform(-reach, reach, (count, hidden)) - slopes @ (low + high) / 2
         inner = np.concatenate([slopes, biases[..., None]], axis=-1).reshape(count, -1)
         return np.c_[inner, self.generator.uniform(-0.3, 0.3, (count, hidden + 1))]
 
     def train(self, starts: Array, trial_steps: int, steps: int, progress: Progress) -> Trained:
-        """All the starts take `trial_steps`, and the best of them goes on."""
-        path, losses, unit = list[Array](), list[float](), float(self.scalings[1].slope[0]) ** -2
+        """Each start takes `trial_steps`, and the best of them goes on."""
+        path, unit = list[Array](), float(self.scalings[1].slope[0]) ** -2
 
-        def follow(run: Iterator[tuple[Array, Array]], patience: int) -> Array:
-            begun = len(losses)
-            for weights, loss in run:
-                path.append(weights[loss.argmin()])
-                losses.append(float(loss.min()) * unit)
+        def follow(rows: Rows, start: Array, most: int, damping: float = 1e-2) -> tuple[float, Array]:
+            losses = [np.inf]
+            for weights, loss in descend(start[None], rows.loss, rows.normal_equations, most, damping=damping):
+                path.append(weights[0])
+                losses.append(float(loss[0]) * unit)
                 progress.loss(losses[-1])
-                if len(losses) - begun > patience and losses[-1] > 0.995 * losses[-1 - patience]:
+                if len(losses) > 100 and losses[-1] > 0.995 * losses[-101]:
                     break
-            return path[-1][None]
+            return losses[-1], path[-1]
 
-        best = follow(self.sample.descend(starts, trial_steps), trial_steps) if len(starts) > 1 else starts
-        best = follow(self.sample.descend(best, steps), 100)
-        if self.sample is not self.all:
-            follow(self.all.descend(best, 4, damping=1e-5), 4)
-        marks = np.unique(np.geomspace(1, len(path), 25).round().astype(int)).tolist()
+        best = starts[0]
+        if len(starts) > 1:
+            best = min((follow(self.sample, start, trial_steps) for start in starts), key=lambda found: found[0])[1]
+        best = follow(self.sample, best, steps)[1]
+        if len(self.sample.y) < len(self.task):
+            follow(self._rows(self.task, np.ones(len(self.task))), best, 4, damping=1e-5)
+        marks = np.unique(np.geomspace(1, len(path), 40).round().astype(int)).tolist()
         steps_taken: dict[int, Predictor] = {mark: self.network(path[mark - 1]) for mark in marks}
         layout = f"{len(self.names)}-{self.shape[0]}-1 {self.shape[1]} network"
         return Trained(self.network(path[-1]), f"A {layout}, trained by Levenberg-Marquardt", steps=steps_taken)
@@ -166,13 +169,13 @@ def _ann(task: Task, settings: Settings, progress: Progress) -> Trained:
 
 def _bp(task: Task, settings: Settings, progress: Progress) -> Trained:
     trainer = Trainer(task, settings, 4, "logsig", (0, 1))
-    found = trainer.train(trainer.generator.uniform(-1, 1, (1, trainer.all.size)), 0, 300, progress)
+    found = trainer.train(trainer.generator.uniform(-1, 1, (1, trainer.sample.size)), 0, 300, progress)
     return replace(found, description=f"{found.description} from a random start.")
 
 
 def _pso_bp(task: Task, settings: Settings, progress: Progress) -> Trained:
     trainer = Trainer(task, settings, 4, "logsig", (0, 1))
-    start, history = swarm(trainer.sample.loss, trainer.all.size, settings.swarm, trainer.generator)
+    start, history = swarm(trainer.sample.loss, trainer.sample.size, settings.swarm, trainer.generator)
     found = trainer.train(start[None], 0, 300, progress)
     return replace(
         found, description=f"{found.description} from the best particle of a swarm.", traces={"swarm": history}

@@ -9,7 +9,8 @@ from core.arrays import Array
 from core.lab import published
 from core.learning import calibration
 from core.learning.separable import Batch, Problem
-from core.models.evidence import Evidence
+from core.models.evidence import Evidence, Test
+from core.models.index_modulus import IndexModulus
 from core.models.interval import Interval, to_scale
 from core.models.model import Input, Model
 from core.models.network import Network, Scaling
@@ -23,12 +24,16 @@ from core.quantities import (
     DEVIATOR,
     FRICTION,
     GRAVEL_SAND,
+    LL,
+    MODULUS,
     MOISTURE,
+    PI,
     SPECIMEN,
     SSR,
     STRAIN,
     quantity,
 )
+from core.soil import index, k_equations
 from core.soil.law import Law
 from core.soil.laws import LAWS
 
@@ -133,6 +138,42 @@ def silt_monismith() -> Model:
         physical=True,
         evidence=Evidence.of(curves, "reconstructed", "Silt", [CONFINING, DEVIATOR, MOISTURE], CYCLES, STRAIN),
         interval=_left_out_interval(curves, fit, SILT_INPUTS),
+    )
+
+
+def ltpp_equations() -> Model:
+    """Non-plastic soils lie below Table 1's LL and PI, but are ordinary input, so those ranges start at 0."""
+    stresses = {CONFINING: 41.4, DEVIATOR: 41.4}
+    ranges = k_equations.TABLE_1 | {LL: (0, 90), PI: (0, 71), CONFINING: (13.8, 137.9), DEVIATOR: (13.8, 275.8)}
+    cases = {label: soil | stresses for label, soil in index.TYPICAL_SOILS.items()}
+    typical = next(iter(cases.values()))
+    tests = [
+        Test(
+            name=label,
+            conditions=case,
+            along=np.empty(0),
+            readings=IndexModulus()({k: np.array([v]) for k, v in case.items()}),
+        )
+        for label, case in cases.items()
+    ]
+    return Model(
+        name="ltpp-k-equations",
+        title="Resilient modulus from index properties",
+        family="regression",
+        method="The modulus paper's equations for k1, k2 and k3 (R² 0.48, 0.63 and 0.53), in the MEPDG law. They are rough.",
+        source=k_equations.PAPER,
+        inputs=[
+            Input(name=name, low=ranges[name][0], high=ranges[name][1], default=value)
+            for name, value in typical.items()
+        ],
+        output=MODULUS,
+        predictor=IndexModulus(),
+        evidence=Evidence(kind="measured", name="LTPP", conditions=list(typical), tests=tests, unpublished=779),
+        interval=Interval(
+            at=np.ones(1),
+            half_width=np.array([1.645]),
+            basis="From the published mean errors (k1 163, k2 0.10, k3 0.40), taken as normal and independent. Not calibrated.",
+        ),
     )
 
 

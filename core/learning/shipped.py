@@ -30,6 +30,7 @@ BUILDERS: dict[str, Builder] = {
     "limestone": _trained("limestone", "Limestone, recommended", "limestone", published.LIMESTONE_INPUTS),
     "limestone-published-ann": lambda _: published.limestone_network(),
     "limestone-uiuc": lambda _: published.limestone_uiuc(),
+    "ltpp-k-equations": lambda _: published.ltpp_equations(),
     "silt": _trained("silt", "Silt, recommended", "silt", published.SILT_INPUTS, directions=_SILT),
     "silt-monismith": lambda _: published.silt_monismith(),
     "silt-pso-bp": _trained(

@@ -38,7 +38,7 @@ from core.quantities import (
     quantity,
 )
 
-RESPONSES = (STRAIN, VOLUMETRIC_STRAIN, MODULUS, RESILIENT_STRAIN, DEFORMATION, AXIAL_STRAIN)
+RESPONSES = (STRAIN, VOLUMETRIC_STRAIN, MODULUS, RESILIENT_STRAIN, DEFORMATION, AXIAL_STRAIN, "k1", "k2", "k3")
 """What a test measures, in the order in which one is taken as the target. None is an input unless asked for."""
 MOST_INPUTS = 60
 
@@ -129,7 +129,7 @@ def along_of(dataset: Dataset, target: str) -> str | None:
 
 def default_inputs(dataset: Dataset, target: str) -> list[str]:
     """The columns that vary, are nearly complete, and were set rather than measured: steady within each curve."""
-    rows, along = dataset.usable, along_of(dataset, target)
+    rows, along = dataset.usable.dropna(subset=target), along_of(dataset, target)
     names = [n for n in varying(dataset) if n not in (target, along, *RESPONSES) and rows[n].notna().mean() > 0.8]
     if along and names:
         sample = rows.iloc[:: max(1, len(rows) // 50_000)]
@@ -183,8 +183,7 @@ def prepare(
         frame, specimens, materials = frame.iloc[order], specimens[order], materials[order]
         columns = {name: x[order] for name, x in columns.items()}
     task = Task(columns, target, frame[target].to_numpy(float), specimens, materials, along, ways, properties)
-    usable = strength if strength and CONFINING in names and {SSR, DEVIATOR} & set(names) else None
-    return Prepared(task, frame[[name for name in LABELS if name in frame] + [*names, target]], usable, notes + tied)
+    return Prepared(task, frame[[name for name in LABELS if name in frame] + [*names, target]], strength, notes + tied)
 
 
 def _untied(names: list[str], strength: Strength | None, frame: pd.DataFrame) -> tuple[list[str], list[str]]:

@@ -1,7 +1,7 @@
 """Training a model, and comparing methods."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,14 +13,15 @@ from core.errors import InputError
 from core.lab.dataset import Dataset
 from core.learning import parallel, validation
 from core.learning.declaring import declared_inputs
-from core.learning.method import Progress, Settings
+from core.learning.method import Progress, Settings, Trained
 from core.learning.methods import method_named
-from core.learning.task import Task, prepare
+from core.learning.scoring import score
+from core.learning.task import Prepared, Task, prepare
 from core.learning.validation import Trial
-from core.models.card import Card, HoldOut
+from core.models.card import Card, HoldOut, Score
 from core.models.evidence import Evidence
 from core.models.model import Model
-from core.quantities import CYCLES, SPECIMEN, quantity
+from core.quantities import CONFINING, CYCLES, DEVIATOR, SPECIMEN, SSR, quantity
 
 FOLDS = 10
 ONE_BY_ONE = 64
@@ -71,38 +72,58 @@ def run(
         validation.fold_of_rows(task, trial)  # refuse before the work, not after
     progress.stage("Training on all the data", 0.02)
     trained = parallel.single_threaded(method.fit, task, settings, progress)
-    outcomes = validation.validate(task, trials, progress, 0.15) if trials else []
+    outcomes = validation.validate(task, trials, progress, 0.15) if trials and not trained.score else []
     unseen = outcomes[0] if outcomes and trials[0].hold_out != "rows" else None
+    if unseen and not trained.interval:
+        trained = replace(trained, interval=unseen.interval)
     fitted = in_blocks(trained.predictor, task.columns)
-    inputs = declared_inputs(ready.frame, list(task.columns), task.directions)
-    bounded = [i for i in inputs if i.name == task.along and (i.name != CYCLES or not method.extrapolates)]
-    inputs = [
-        i.model_copy(update={"limits": (i.low - i.span / 100, i.high + i.span / 100)}) if i in bounded else i
-        for i in inputs
-    ]
-    card = Card(
-        method=method.name,
-        settings={name: value for name in method.options if (value := getattr(settings, name)) is not None},
-        seed=settings.seed,
-        rows=len(task),
-        specimens=len(task.starts),
-        data_digest=dataset.digest,
-        scores=[*(outcome.score for outcome in outcomes), validation.score(task.y, fitted, "training", 1)],
-        notes=notes,
-    )
-    model = Model.model_validate({
-        "name": method.name, "title": f"{dataset.name}, {method.title}", "family": method.family,
-        "method": trained.description, "source": method.source or dataset.source, "inputs": inputs, "output": task.target,
-        "along": task.along, "predictor": trained.predictor, "physical": method.physical, "card": card,
-        "evidence": Evidence.of(ready.frame, dataset.kind, dataset.name, task.conditions, task.along, task.target),
-        "interval": trained.interval or (unseen and unseen.interval), "strength": ready.strength,
-    })  # fmt: skip
+    scores = [*(outcome.score for outcome in outcomes), score(task.y, fitted, "training", 1)]
+    model = as_model(dataset, replace(ready, notes=notes), settings, trained, scores)
     shown = _shown_rows(task)
     names = ready.frame[SPECIMEN].iloc[shown].to_numpy() if SPECIMEN in ready.frame else ""
     rows = {SPECIMEN: names, "measured": task.y[shown], "fitted": fitted[shown]}
     rows |= {"position": task.columns[task.along][shown]} if task.along else {}
     rows |= {"left_out": unseen.predicted[shown]} if unseen else {}
     return Result(model, pd.DataFrame(rows), trained.traces | {"learning": outcomes[-1].learning if outcomes else []})
+
+
+def as_model(
+    dataset: Dataset, ready: Prepared, settings: Settings, trained: Trained, scores: Sequence[Score] = ()
+) -> Model:
+    """What a method made, with all that a model declares."""
+    method, task = method_named(settings.method), ready.task
+    names = [name for name in task.columns if name in (trained.inputs or task.columns)]
+    along, inputs = task.along if task.along in names else None, declared_inputs(ready.frame, names, task.directions)
+    for position, item in enumerate(inputs):
+        if item.name == along and (along != CYCLES or not method.extrapolates):
+            inputs[position] = item.model_copy(
+                update={"limits": (item.low - item.span / 100, item.high + item.span / 100)}
+            )
+    options = {name: getattr(settings, name) for name in method.options}
+    card = Card(
+        method=method.name,
+        settings={
+            name: ",".join(value) if isinstance(value, tuple) else value
+            for name, value in options.items()
+            if value is not None
+        },
+        seed=settings.seed,
+        rows=len(task),
+        specimens=len(task.starts),
+        data_digest=dataset.digest,
+        scores=[*filter(None, [trained.score]), *scores],
+        notes=ready.notes,
+    )
+    strength = ready.strength
+    tied = strength and CONFINING in names and {SSR, DEVIATOR} & set(names) and strength.by in (None, *names)
+    conditions = [name for name in names if name != along]
+    return Model.model_validate({
+        "name": method.name, "title": f"{dataset.name}, {method.title}", "family": method.family,
+        "method": trained.description, "source": method.source or dataset.source, "inputs": inputs, "output": task.target,
+        "along": along, "predictor": trained.predictor, "physical": method.physical, "card": card,
+        "evidence": Evidence.of(ready.frame, dataset.kind, dataset.name, conditions, along, task.target),
+        "interval": trained.interval, "strength": strength if tied else None,
+    })  # fmt: skip
 
 
 def _shown_rows(task: Task) -> np.ndarray:

@@ -11,6 +11,7 @@ from core.learning import calibration, parallel
 from core.learning.folds import deal
 from core.learning.method import Progress, Settings
 from core.learning.methods import method_named
+from core.learning.scoring import score
 from core.learning.task import Task
 from core.models.card import HoldOut, Score
 from core.models.interval import Interval, to_scale
@@ -55,24 +56,14 @@ def fold_of_rows(task: Task, trial: Trial) -> Array:
     return deal(groups, trial.folds, 0, task.materials if trial.hold_out == "specimen" else None)
 
 
-def score(measured: Array, predicted: Array, test: str, folds: int, covered: Array | None = None) -> Score:
-    errors = np.nan_to_num(predicted - measured, nan=1e100).clip(-1e100, 1e100)
-    mse, variance = float(np.mean(errors**2)), float(measured.var())
-    return Score.model_validate({
-        "test": test, "folds": folds, "mae": np.abs(errors).mean(), "rmse": mse**0.5, "mse": mse,
-        "r2": 1 - mse / variance if variance else None, "coverage": None if covered is None else covered.mean(),
-    })  # fmt: skip
-
-
 def _fold(
     task: Task, out: Array, settings: Settings, learning: bool
 ) -> tuple[Array, Array, Interval | None, list[list[float]]]:
     seen, unseen = task[~out], task[out]
     trained = method_named(settings.method).fit(seen, settings, Progress())
     widening = np.ones(len(unseen))
-    if task.conditions:
-        tested = stacked(seen.thinned(1)[0].columns, task.conditions)
-        widening = Support(tested).widening(stacked(unseen.columns, task.conditions))
+    if used := [name for name in task.conditions if name in (trained.inputs or task.conditions)]:
+        widening = Support(stacked(seen.thinned(1)[0].columns, used)).widening(stacked(unseen.columns, used))
     widening = trained.predictor.widening(unseen.columns, widening)
     samples = [part[np.arange(0, len(part), max(1, len(part) // 5000))] for part in (seen, unseen)]
     curve = [

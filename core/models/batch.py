@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from core.lab.mapping import Choices
 from core.lab.tidy import Source, Table, read_cases
 from core.models.files import load_model
-from core.models.model import RESULTS, Model
+from core.models.model import Model
 
 
 def predict(model: Model | str | Path, cases: pd.DataFrame | Source, choices: Choices | None = None) -> pd.DataFrame:
@@ -19,13 +20,13 @@ def predict(model: Model | str | Path, cases: pd.DataFrame | Source, choices: Ch
 
 def with_predictions(model: Model, table: Table) -> pd.DataFrame:
     """The results of an earlier run that stand among the cases are kept, as `prediction (file)` and so on."""
-    cases = table.as_typed()
-    for name in RESULTS:
+    cases, results = table.as_typed(), model.predict(table.frame)
+    for name in results:
         kept = name
         while kept in cases:
             kept += " (file)"
         cases = cases.rename(columns={name: kept})
-    return pd.concat([cases, model.predict(table.frame)], axis=1)
+    return pd.concat([cases, results], axis=1)
 
 
 def template(model: Model) -> pd.DataFrame:
@@ -37,10 +38,20 @@ def template(model: Model) -> pd.DataFrame:
     return frame
 
 
-def summary(results: pd.DataFrame) -> str:
+def lacking(model: Model, table: Table) -> list[str]:
+    """A note on the inputs that have no column, for a model that answers what it can without them."""
+    absent = [i.quantity.full for i in model.inputs if i.name not in table.frame and model.predictor.takes_gaps]
+    return [f"The file has no column for: {', '.join(absent)}. Whatever can be had without them is given."] * bool(
+        absent
+    )
+
+
+def summary(model: Model, results: pd.DataFrame) -> str:
     """How many cases were answered, in a sentence."""
     empty = int(results["prediction"].isna().sum())
     doubted = int((results["flags"] != "").sum()) - empty
     count = len(results)
     parts = [f"{count - empty:,} of {count:,} case{'s' * (count != 1)} answered"]
-    return ", ".join(parts + [f"{doubted:,} of them with a flag"] * (doubted > 0)) + "."
+    parts += [f"{doubted:,} of them with a flag"] * (doubted > 0)
+    details = model.predictor.details({name: np.array(value) for name, value in model.defaults.items()})
+    return ", ".join(parts + [f"{name} given for {results[name].count():,}" for name in details]) + "."

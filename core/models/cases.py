@@ -33,8 +33,12 @@ def numeric(cases: pd.DataFrame | Mapping[str, object], names: list[str]) -> dic
     return found
 
 
-def checked_inputs(given: Columns, inputs: list[str], strength: Strength | None, flags: Flags) -> dict[str, Array]:
+def checked_inputs(
+    given: Columns, inputs: list[str], strength: Strength | None, flags: Flags, gaps: bool = False
+) -> dict[str, Array]:
     """The model's inputs, with σd or SSR worked out from the other. Impossible cases are refused in `flags`."""
+    if gaps and given:
+        given = {name: given.get(name, np.full((), np.nan)) for name in inputs}
     known = CONFINING in inputs and (strength is not None or (COHESION in given and FRICTION in given))
     other = {SSR: DEVIATOR, DEVIATOR: SSR} if known else {}
     if missing := [name for name in inputs if name not in given and other.get(name) not in given]:
@@ -42,7 +46,7 @@ def checked_inputs(given: Columns, inputs: list[str], strength: Strength | None,
     for name, values in given.items():
         q = quantity(name)
         flags.refuse(q.impossible(values), q.rule)
-        if name in inputs and name not in other:
+        if name in inputs and name not in other and not gaps:
             flags.refuse(np.isnan(values), f"{q.short} is missing or not a number")
     columns = dict(given)
     if known and (SSR in given or DEVIATOR in given):

@@ -43,6 +43,8 @@ class Evidence(Part):
     conditions: list[str]
     """The model's inputs that are constant in a test."""
     tests: list[Test]
+    unpublished: int = 0
+    """If not 0, the model rests on this many tests that are not public, and `tests` are only typical cases."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -72,6 +74,10 @@ class Evidence(Part):
             label = frame[SPECIMEN].iloc[row] if SPECIMEN in frame else f"Row {frame.index[row]}"
             add(label, table[row], np.empty(0), frame[output].to_numpy(float)[row : row + 1])
         return cls(kind=kind, name=name, conditions=conditions, tests=tests)
+
+    @property
+    def count(self) -> int:
+        return self.unpublished or len(self.tests)
 
     @cached_property
     def points(self) -> Array:

@@ -16,7 +16,9 @@ from core.models.card import Card
 from core.models.cases import accepted, checked_inputs, numeric
 from core.models.ensemble import Ensemble
 from core.models.evidence import Evidence
+from core.models.expression import Equation
 from core.models.flags import REFUSED, Flags
+from core.models.index_modulus import IndexModulus
 from core.models.interval import Interval
 from core.models.network import Network
 from core.models.parts import Part, require
@@ -62,6 +64,8 @@ class Answer:
     flags: Flags
     nearest: Array
     """The index of the nearest test."""
+    columns: Columns
+    """The model's own inputs."""
 
     @property
     def numbers(self) -> tuple[Array, Array, Array]:
@@ -89,7 +93,9 @@ class Model(Part):
     output: str
     along: str | None = None
     """The input along which a test's readings run, such as the cycles."""
-    predictor: Annotated[Network | FittedLaw | Interpolated | Ensemble, Field(discriminator="kind")]
+    predictor: Annotated[
+        Network | FittedLaw | Interpolated | Ensemble | Equation | IndexModulus, Field(discriminator="kind")
+    ]
     physical: bool = False
     """Whether the inputs' directions hold by construction. If not, each prediction is checked against them."""
     evidence: Evidence
@@ -143,13 +149,15 @@ class Model(Part):
         answer = self.answer(cases)
         values = [a.ravel() for a in answer.numbers] + [answer.flags.texts()]
         index = cases.index if isinstance(cases, pd.DataFrame) else None
-        return pd.DataFrame(dict(zip(RESULTS, values, strict=True)), index=index)
+        details = self.predictor.details(answer.columns)
+        details = {name: np.where(answer.flags.refused, np.nan, x).ravel() for name, x in details.items()}
+        return pd.DataFrame(details | dict(zip(RESULTS, values, strict=True)), index=index)
 
     def predict_one(self, **case: float) -> Prediction:
         """The answer to one case. Impossible input raises `InputError`."""
         if unknown := [name for name in case if name not in self.accepted]:
             raise InputError(f"{self.name} has no input {unknown[0]}. It takes {', '.join(self.names)}.")
-        *numbers, flags = self.predict(case).iloc[0]
+        *numbers, flags = self.predict(case)[RESULTS].iloc[0]
         if flags.startswith(REFUSED):
             raise InputError(flags.replace(f"{REFUSED}: ", "") + ".")
         prediction, lower, upper = (None if np.isnan(value) else float(value) for value in numbers)
@@ -160,7 +168,7 @@ class Model(Part):
         given = numeric(cases, self.accepted)
         flags = Flags(np.broadcast_shapes(*(values.shape for values in given.values())))
         with np.errstate(all="ignore"):
-            return checked_inputs(given, self.names, self.strength, flags), flags
+            return checked_inputs(given, self.names, self.strength, flags, self.predictor.takes_gaps), flags
 
     def answer(self, cases: pd.DataFrame | Mapping[str, object]) -> Answer:
         """As `predict`, on arrays of any shapes that broadcast."""
@@ -168,18 +176,25 @@ class Model(Part):
         output = quantity(self.output)
         with np.errstate(all="ignore"):
             value = self.evaluate(columns)
+            self.predictor.check(columns, flags)
             cases = self.evidence.cases(columns)
             nearest, distance = self.evidence.support.nearest(cases)
+            distance = distance * (not self.evidence.unpublished)
             outside, decades = self._check_ranges(columns, flags)
             flags.caution((distance > 1) & ~outside, "no test is near this combination of inputs")
             self._check_output(columns, value, distance, flags)
             value = np.where(flags.withheld, np.nan, value)
             if self.interval is None:
                 flags.caution(~flags.withheld, "no interval: the model was not validated")
-                return Answer(value, value * np.nan, value * np.nan, flags, nearest)
-            widening = self.predictor.widening(columns, self.evidence.support.widening(cases, distance))
+                return Answer(value, value * np.nan, value * np.nan, flags, nearest, columns)
+            usual = (
+                np.ones(()) + outside if self.evidence.unpublished else self.evidence.support.widening(cases, distance)
+            )
+            widening = self.predictor.widening(columns, usual)
             position = columns[self.along] if self.along else 0.0
-            return Answer(value, *self.interval.bounds(value, output, position, widening, decades), flags, nearest)
+            return Answer(
+                value, *self.interval.bounds(value, output, position, widening, decades), flags, nearest, columns
+            )
 
     def evaluate(self, columns: Columns) -> Array:
         """The bare function, with no check or flag: what explanations take apart. Never show it as an answer."""
@@ -215,7 +230,9 @@ class Model(Part):
             else:
                 beyond = np.maximum(x - i.high, i.low - x) - i.span / 100
                 outside = outside | (beyond > 0)
-            flags.caution(beyond > 0, f"{name} is outside the range tested ({i.range_text()})")
+            flags.caution(
+                beyond > 0, f"{name} is outside the range tested ({i.range_text()})", self.predictor.takes_gaps
+            )
         return outside, decades
 
     def _check_output(self, columns: Columns, value: Array, distance: Array, flags: Flags) -> None:
@@ -225,7 +242,7 @@ class Model(Part):
         if output.low == 0:
             flags.no_answer(value <= 0, f"the model gives a {name} of zero or less here")
         flags.no_answer(output.impossible(value) | (value == output.high), f"the model gives an impossible {name} here")
-        largest = self.evidence.largest
+        largest = np.inf if self.evidence.unpublished else self.evidence.largest
         flags.caution(value > largest + abs(largest) / 10, f"above the largest {name} tested ({output.text(largest)})")
         for i in () if self.physical else self.inputs:
             if i.direction:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.models.card import TESTS
 from core.models.model import Model
-from core.quantities import CYCLES, SPECIMEN, number, quantity
+from core.quantities import CYCLES, SPECIMEN, Quantity, number, quantity
 from core.report.style import GREY, ORANGE, PALETTE, Figure, axis, colour, figure, line, plain, points
 
 
@@ -139,9 +139,19 @@ def catalogue(models: Sequence[Model]) -> pd.DataFrame:
             "Model": model.title,
             "Predicts": quantity(model.output).label,
             "From": ", ".join(item.quantity.short for item in model.inputs),
-            "Data": f"{model.evidence.name}: {len(model.evidence.tests):,} {model.evidence.kind} tests",
+            "Data": f"{model.evidence.name}: {model.evidence.count:,} {model.evidence.kind} tests",
             "MAE, left out": quantity(model.output).result(own.mae, digits=2) if own else "–",
             "R², left out": r2_text(own.r2 if own else None),
             "R², shuffled rows": r2_text(shuffled.r2 if shuffled else None),
         })  # fmt: skip
     return pd.DataFrame(rows)
+
+
+def within_a_fifth(measured: Sequence[float], predicted: Sequence[float], out: Quantity, kind: str) -> Figure:
+    """A parity plot with the modulus paper's ±20 % lines."""
+    ends = np.array([min(measured), max(measured)])
+    traces = [line(ends, ends * factor, "", GREY, "dot" if factor != 1 else "dash", 1) for factor in (0.8, 1, 1.2)]
+    traces.append(points(measured, predicted, "", PALETTE[2]))
+    return figure(
+        traces, axis(f"{kind.capitalize()} {out.title(short=True)}"), axis(f"Predicted {out.title(short=True)}")
+    )

@@ -63,7 +63,8 @@ def scene(
     if model.output == STRAIN:
         outputs.append(_deformation(answer, rows[THICKNESS], us))
     outputs += [_companion(other, other.answer(cases), us) for other in others]
-    outputs.append(_nearest(model, cases, nearest, us))
+    if not model.evidence.unpublished:
+        outputs.append(_nearest(model, cases, nearest, us))
     charts = []
     if model.along:
         title = f"{quantity(model.output).label} against {quantity(model.along).label.lower()}"

@@ -19,6 +19,8 @@ class Coefficient:
     starts: tuple[float, ...] = ()
     low: float = -math.inf
     high: float = math.inf
+    sign: int = 0
+    """The sign that it has in a real soil, which a fit is checked against."""
 
     @property
     def linear(self) -> bool:

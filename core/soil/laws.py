@@ -2,9 +2,10 @@
 
 from core.errors import InputError
 from core.soil.law import Law
+from core.soil.modulus import MODULUS_LAWS
 from core.soil.strain_laws import STRAIN_LAWS
 
-LAWS = {law.name: law for law in STRAIN_LAWS}
+LAWS = {law.name: law for law in (*STRAIN_LAWS, *MODULUS_LAWS)}
 
 
 def law_named(text: str) -> Law:

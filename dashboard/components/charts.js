@@ -73,6 +73,8 @@ class Chart {
     this.state = state;
     const { data, layout } = figure();
     Plotly.react(this.plot, data, themed(layout, theme, this.width), PLOT_CONFIG);
+    this.plot.removeAllListeners?.("plotly_click");
+    this.plot.on?.("plotly_click", ({ points: [point] }) => point.curveNumber === 0 && this.onClick?.(point.pointIndex));
   }
 
   remove(Plotly) {

@@ -11,7 +11,7 @@ def fit_summary(fit: Fit) -> None:
     law = fit.law
     left, right = st.columns(2)
     with left:
-        st.latex(rf"{quantity(law.output).symbol[0]}_{quantity(law.output).symbol[1]} = {law.latex}")
+        st.latex(rf"{'_'.join(quantity(law.output).symbol)} = {law.latex}")
         table = fit.table()
         table["Value"] = [number(value, 4) for value in fit.values]
         table["Standard error"] = [number(error, 2) for error in fit.errors]

@@ -45,7 +45,7 @@ def run(
     elif result := kept(f"result {key}", (job.key, status.time), job.result):
         if job != wanted:
             st.caption("This is the last run. The settings above have changed since.")
-        return result | {"key": job.key}
+        return result | {"key": job.key, "settings": next(iter((job.request() or request)["entries"].values()))}
     else:
         st.error("The job's result is damaged. Run it again.", icon=":material/error:")
     return None

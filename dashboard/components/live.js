@@ -47,6 +47,7 @@ class Panel {
     charts.forEach((spec, i) => {
       const chart = this.charts[i];
       chart.plot.style.height = `${spec.figure.layout.height}px`;
+      chart.onClick = data.clicks ? (point) => send("click", { point, time: Date.now() }) : null;
       chart.channels = [];
       mapChannels(spec.figure, (id) => chart.channels.push(id));
       chart.fixed = chart.channels.length ? null : JSON.stringify(spec.figure);

@@ -28,8 +28,17 @@ def _component() -> tuple[Callable[..., Any], str]:
     return mount, f"component/{folder.name}/plotly.min.js"
 
 
-def live(key: str, build: Callable[[], dict[str, Any]], values: MutableMapping[str, float], version: object) -> None:
-    """Show a scene. A released slider writes to `values`. The scene is built again only if `version` has changed."""
+def live(
+    key: str,
+    build: Callable[[], dict[str, Any]],
+    values: MutableMapping[str, float],
+    version: object,
+    moved_too: Callable[[str], object] | None = None,
+) -> None:
+    """Show a scene. A released slider writes to `values`. The scene is built again only if `version` has changed.
+
+    `moved_too` is told each slider that was written, for sliders that push others along.
+    """
 
     def moved() -> None:
         move = st.session_state[key].get("move") or {}
@@ -37,6 +46,8 @@ def live(key: str, build: Callable[[], dict[str, Any]], values: MutableMapping[s
         for name, value in move.get("values", {}).items():
             if isinstance(value, int | float) and math.isfinite(value):
                 values[name] = float(value)
+                if moved_too:
+                    moved_too(name)
 
     scene = kept(f"{key} scene", version, lambda: packed(build()))
     mount, plotly = _component()
@@ -44,8 +55,21 @@ def live(key: str, build: Callable[[], dict[str, Any]], values: MutableMapping[s
     mount(key=key, data=data, on_move_change=moved)
 
 
-def show(title: str, figure: Figure, caption: str = "", key: str | None = None) -> None:
-    """A chart with no sliders."""
+def show(
+    title: str,
+    figure: Figure,
+    caption: str = "",
+    key: str | None = None,
+    on_click: Callable[[int], object] | None = None,
+) -> None:
+    """A chart with no sliders. `on_click` is told the index of a clicked point of its first trace."""
     mount, plotly = _component()
     scene = at_row({"charts": [chart(title, figure, caption)]})
-    mount(key=key or f"chart {title}", data={"scene": scene, "channels": [], "plotly": plotly, "id": key or title})
+    key = key or f"chart {title}"
+
+    def clicked() -> None:
+        if on_click and isinstance(point := (st.session_state[key].get("click") or {}).get("point"), int):
+            on_click(point)
+
+    data = {"scene": scene, "channels": [], "plotly": plotly, "id": key, "clicks": on_click is not None}
+    mount(key=key, data=data, on_click_change=clicked)

@@ -5,8 +5,10 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.errors import InputError
+from core.models.expression import Equation
 from core.models.files import built_in_models
 from core.models.model import Model
+from core.report.equations import latex
 from dashboard.components.page import error, literal, next_steps
 from dashboard.components.visitor import workspace
 
@@ -63,8 +65,10 @@ def saved(model: Model) -> None:
 
 def provenance(model: Model) -> None:
     evidence = model.evidence
-    with st.expander(f"Method: {len(evidence.tests):,} {evidence.kind} tests", icon=":material/science:"):
+    with st.expander(f"Method: {evidence.count:,} {evidence.kind} tests", icon=":material/science:"):
         st.markdown(literal(model.method))
+        if isinstance(model.predictor, Equation):
+            st.latex(latex(model.predictor.tree))
         st.markdown(f"**Interval.** {literal(model.interval_basis)}")
         tested = "; ".join(f"{item.quantity.short} {item.range_text()}" for item in model.inputs)
         st.markdown(f"**Tested.** {literal(tested)}")

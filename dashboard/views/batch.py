@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.lab.tidy import Table, cases_in
-from core.models.batch import summary, template, with_predictions
+from core.models.batch import lacking, summary, template, with_predictions
 from core.report.tables import csv_bytes
 from dashboard.components import models
 from dashboard.components.page import download, downloads, header, kept, literal, notes, table
@@ -28,11 +28,11 @@ else:
     choices = confirmed or st.stop()
     version = given.id, model.digest, choices
     cases = kept("batch cases", version, lambda: cases_in(sheets, model.accepted, choices, skipped))
-    notes(cases.notes)
+    notes(cases.notes + lacking(model, cases))
     results = kept("batch results", version, lambda: with_predictions(model, cases))
     st.subheader("Predictions", anchor=False)
 
-st.markdown(summary(results))
+st.markdown(summary(model, results))
 flagged = results["flags"] != ""
 shown = results[flagged] if flagged.any() and st.toggle("Only the flagged cases") else results
 table(shown, "Predictions", us, dict.fromkeys(["prediction", "lower", "upper"], model.output))

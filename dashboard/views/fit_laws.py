@@ -126,9 +126,8 @@ header(
     "Calibrate strain laws on your tests, class their shakedown, and forecast a test stopped early.",
     units=False,
 )
-_, dataset = datasets.choose()
+_, dataset = datasets.choose(needs=[CYCLES, STRAIN])
 st.caption(datasets.describe(dataset))
-dataset.require([CYCLES, STRAIN], "This page")
 lazy_tabs(
     "task",
     {

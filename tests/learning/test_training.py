@@ -143,10 +143,10 @@ def test_the_networks_gradient_and_its_stored_form(activation):
     task = prepare(made(5)).task
     trainer = Trainer(task, Settings(), 3, activation, (0, 1))
     (weights,) = trainer.spread_starts(1)
-    numeric = approx_fprime(weights, lambda w: trainer.all.loss(w[None])[0], 1e-7)
-    assert -2 * trainer.all.normal_equations(weights[None])[1][0] == pytest.approx(numeric, abs=1e-5)
+    numeric = approx_fprime(weights, lambda w: trainer.sample.loss(w[None])[0], 1e-7)
+    assert -2 * trainer.sample.normal_equations(weights[None])[1][0] == pytest.approx(numeric, abs=1e-5)
     error = np.mean((trainer.network(weights)(task.columns) - task.y) ** 2) / np.ptp(task.y) ** 2
-    assert error == pytest.approx(trainer.all.loss(weights[None])[0])
+    assert error == pytest.approx(trainer.sample.loss(weights[None])[0])
 
 
 def test_the_gaussian_process_gradient():

@@ -18,7 +18,12 @@ each_model = pytest.mark.parametrize("model", MODELS.values(), ids=list(MODELS))
 
 
 def random_cases(model, count, reach=0.0):
+    """Anywhere in its ranges or, for a model whose inputs constrain each other, round its own cases."""
     generator = np.random.default_rng(0)
+    if model.evidence.unpublished:
+        return pd.DataFrame(model.background).sample(
+            count, replace=True, random_state=0, ignore_index=True
+        ) * generator.uniform(0.9 - reach, 1, (count, 1))
     return pd.DataFrame(
         {i.name: generator.uniform(i.low - reach * i.span, i.high + reach * i.span, count) for i in model.inputs}
     )
@@ -44,8 +49,8 @@ def test_outside_a_tested_range_is_always_flagged(model):
 @each_model
 def test_a_row_is_answered_alike_alone_and_among_many(model):
     cases = random_cases(model, 20_000)
-    together = model.predict(cases).iloc[[0, 9000, -1], :3]
-    pd.testing.assert_frame_equal(together, model.predict(cases.iloc[[0, 9000, -1]]).iloc[:, :3])
+    together = model.predict(cases).iloc[[0, 9000, -1], -4:-1]
+    pd.testing.assert_frame_equal(together, model.predict(cases.iloc[[0, 9000, -1]]).iloc[:, -4:-1])
 
 
 @each_model
