@@ -38,6 +38,9 @@ DENSITY, MAX_DENSITY = "dry_density_g_cm3", "max_dry_density_g_cm3"
 CLAY, SILT = "clay_pct", "silt_pct"
 CBR = "cbr_pct"
 GRAVITY = "specific_gravity"
+VOID_RATIO, MEAN_STRESS = "void_ratio", "mean_stress_kpa"
+LARGEST, DIAMETER = "max_particle_size_mm", "specimen_diameter_mm"
+PEAK, E50, POISSON, DILATANCY = "peak_deviator_stress_kpa", "secant_modulus_mpa", "poisson", "dilatancy_angle_deg"
 
 LABELS = (SPECIMEN, MATERIAL, STAGE)
 """Columns that hold names, not numbers."""
@@ -101,13 +104,13 @@ class Quantity:
         """A value with its unit, or a dash where there is none."""
         if not math.isfinite(value):
             return "–"
-        return f"{number(value * self.factor(us), digits)} {self.shown_unit(us)}".strip()
+        return f"{number(value * self.factor(us), digits)} {self.shown_unit(us)}".strip().replace(" °", "°")
 
     def result(self, value: float, us: bool = False, digits: int = 3) -> str:
         """As `text`, with the trailing zeros that show how many digits are meant: 2.50 %."""
         if not math.isfinite(value):
             return "–"
-        return f"{number(value * self.factor(us), digits, True)} {self.shown_unit(us)}".strip()
+        return f"{number(value * self.factor(us), digits, True)} {self.shown_unit(us)}".strip().replace(" °", "°")
 
     def between(self, low: float, high: float, us: bool = False, digits: int = 2) -> str:
         """An interval: '0.50 to 1.7 %'."""
@@ -184,7 +187,7 @@ _ALL = (
              "ω|umidade|teor de umidade|humidade|wassergehalt|含水率|含水量"),
     Quantity(FREQUENCY, "Frequency", "f", "Hz", u.FREQUENCY, 0, above_low=True,
              spellings="freq|loading frequency|frequência|frequenz|频率|加载频率"),
-    Quantity("void_ratio", "Void ratio", "e", low=0, above_low=True,
+    Quantity(VOID_RATIO, "Void ratio", "e", low=0, above_low=True,
              spellings="e0|initial void ratio|índice de vazios|porenzahl|孔隙比"),
     Quantity(STRAIN, "Permanent strain", "εp", "%", u.STRAIN, 0, 100,
              spellings="ep|ε1p|εpl|εacc|strain|plastic strain|permanent axial strain|axial permanent strain|"
@@ -218,6 +221,15 @@ _ALL = (
     _sieve(P40, "No. 40", "P40", "40", "0.425 mm"),
     _sieve(P80, "No. 80", "P80", "80", "0.18 mm"),
     _sieve(P200, "No. 200", "P200", "200", "0.075 mm"),
+    *(_sieve(f"pass_{mm}mm_pct", f"{mm} mm", f"P{mm} mm", *[str(mm)] * (mm not in (10, 40))) for mm in (5, 10, 20, 40, 60)),
+    Quantity(LARGEST, "Largest particle", "dmax", "mm", u.LENGTH, 0, 1e4, True, typical=40, spellings="maximum particle size"),
+    Quantity(DIAMETER, "Specimen diameter", "", "mm", u.LENGTH, 0, 1e4, True, us_unit="in", typical=150,
+             spellings="diameter|container diameter|sample diameter|diâmetro|durchmesser|试样直径"),
+    Quantity(MEAN_STRESS, "Mean stress", "p", "kPa", u.STRESS, us_unit="psi", typical=200, spellings="mean effective stress"),
+    Quantity(PEAK, "Peak deviator stress", "", "kPa", u.STRESS, 0, us_unit="psi"),
+    Quantity(E50, "Secant modulus", "E50", "MPa", u.STRESS, 0, us_unit="ksi", typical=50),
+    Quantity(POISSON, "Poisson's ratio", "ν"),
+    Quantity(DILATANCY, "Dilatancy angle", "ψ", "°", u.ANGLE),
     _percentage(LL, "Liquid limit", "LL", "wl|limite de liquidez|fließgrenze|液限", 1000),
     _percentage(PL, "Plastic limit", "PL", "limite de plasticidade|ausrollgrenze|塑限", 1000),
     _percentage(PI, "Plasticity index", "PI", "ip|plastic index|índice de plasticidade|plastizitätszahl|塑性指数", 1000),

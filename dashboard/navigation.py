@@ -18,6 +18,7 @@ PAGES = {
     "Stiffness and strength": [
         ("resilient_modulus", "Resilient modulus", "compress"),
         ("discover_equations", "Discover equations", "function"),
+        ("triaxial_curves", "Triaxial curves", "stacked_line_chart"),
     ],
 }
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -42,6 +42,10 @@ class Reading:
     decimal: Annotated[str | None, _option("--decimal", "point|comma", "The decimal mark, where it is in doubt.")] = (
         None
     )
+    dilation: Annotated[
+        Literal["positive", "negative"] | None,
+        _option("--dilation", "positive|negative", "The sign of swelling in the file."),
+    ] = None
     exclude: Annotated[list[str] | None, _option("--exclude", "SPECIMEN", "Leave a specimen out of the analysis.")] = (
         None
     )
@@ -50,12 +54,14 @@ class Reading:
         from core.lab.mapping import Choices
 
         named = pairs("--column", self.column), pairs("--unit", self.unit), pairs("--set", self.value)
-        return Choices(*named, self.encoding, self.decimal)
+        return Choices(*named, self.encoding, self.decimal, self.dilation)
 
 
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the options of `Reading`, gathered into its `reading` parameter."""
     own, shared = inspect.signature(command).parameters, dict(inspect.signature(Reading).parameters)
+    if "files" not in own:
+        del shared["dilation"]
     if "files" not in own or command.__name__ == "read":
         del shared["exclude"]
 

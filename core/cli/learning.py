@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from core.lab.dataset import Dataset
     from core.learning.method import Settings
 
-_METHODS = "auto, ann, bp, pso-bp, monismith or symbolic"
+_METHODS = (
+    "auto, ann, bp, pso-bp, monismith, symbolic; for triaxial curves also dnn, cnn, resnet, autoencoder or timegan"
+)
 Target = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="What to predict. By default, the permanent strain.")
 ]

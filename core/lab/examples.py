@@ -13,6 +13,7 @@ EXAMPLES: dict[str, tuple[str, DataKind, Callable[[], pd.DataFrame], str]] = {
     "silt": ("Silt", "reconstructed", published.silt, published.SILT_PAPER),
     "modulus-tests": ("Modulus tests", "simulated", simulated.modulus_tests, simulated.MODULUS_SOURCE),
     "index-soils": ("779 soils with k1-k3", "simulated", simulated.soils, simulated.SOILS_SOURCE),
+    "coarse-soils": ("Coarse soils", "simulated", simulated.coarse_soils, simulated.COARSE_SOURCE),
 }
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.lab.headers import key, split_unit
 from core.lab.sheets import Sheet
 from core.quantities import SPECIMEN
 
@@ -14,7 +15,51 @@ _LTPP_UNITS = {
 _LTPP_LAYER = ["STATE_CODE", "SHRP_ID", "LAYER_NO"]
 
 
+_KARLSRUHE = {
+    "eps1": "eps1 (%)",
+    "epsv": "epsv (%)",
+    "q": "q (kPa)",
+    "p": "p (kPa)",
+    "voidratio": "Void ratio",
+    "porenzahl": "Void ratio",
+}
+
+
 def as_documented(sheet: Sheet) -> Sheet:
+    return _coarse_sieves(_karlsruhe(_ltpp(sheet)))
+
+
+def _karlsruhe(sheet: Sheet) -> Sheet:
+    """Wichtmann's raw files mislabel the void ratio as %, or give no units. Their other columns follow from these."""
+    keys = {header: key(split_unit(header)[0]) for header in sheet.cells}
+    if not {"eps1", "epsv", "eps3", "epsq", "q", "p"} <= set(keys.values()):
+        return sheet
+    names = {header: _KARLSRUHE[name] for header, name in keys.items() if name in _KARLSRUHE}
+    note = (
+        f"{sheet.place}: read as a raw Karlsruhe file, in % and kPa. Left out the columns that follow from the others."
+    )
+    return replace(
+        sheet,
+        cells=sheet.cells[list(names)].rename(columns=names),
+        notes=[*sheet.notes, note],
+        compression_positive=True,
+    )
+
+
+def _coarse_sieves(sheet: Sheet) -> Sheet:
+    """Beside P5 and P20, which can only be millimetres, P10 and P40 are millimetres too, and not US sieve numbers."""
+    keys = {header: key(split_unit(header)[0]) for header in sheet.cells}
+    if not {"p5", "p20", "p60"} & set(keys.values()):
+        return sheet
+    return replace(
+        sheet,
+        cells=sheet.cells.rename(
+            columns={h: f"{name.upper()} mm (%)" for h, name in keys.items() if name in ("p10", "p40")}
+        ),
+    )
+
+
+def _ltpp(sheet: Sheet) -> Sheet:
     """An LTPP InfoPave table gets its metric units, and a name for each layer, which it repeats for every construction."""
     cells = sheet.cells
     if not set(_LTPP_LAYER) <= set(cells.columns):

@@ -36,6 +36,8 @@ class Choices:
     encoding: str | None = None
     decimal: str | None = None
     """'point' or 'comma'."""
+    dilation: str | None = None
+    """The sign of volumetric strain in the file when a specimen swells: 'positive' or 'negative'."""
     confirmed: Mapping[str, Column] = field(default_factory=dict)
     """By header, a mapping that the user has seen and confirmed. It overrides all else."""
 

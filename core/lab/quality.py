@@ -8,7 +8,8 @@ import pandas as pd
 
 from core.arrays import Array
 from core.lab.curves import curve_rows
-from core.quantities import CYCLES, LABELS, QUANTITIES, SPECIMEN, STRAIN, quantity
+from core.lab.triaxial import is_triaxial
+from core.quantities import CYCLES, DEVIATOR, LABELS, QUANTITIES, SPECIMEN, STRAIN, quantity
 
 _STRAIN = quantity(STRAIN)
 
@@ -26,8 +27,9 @@ class Report:
 
 def inspect(frame: pd.DataFrame) -> Report:
     unusable, found = np.zeros(len(frame), dtype=bool), list[tuple[int, str, str]]()
+    from_zero = [DEVIATOR] * is_triaxial(frame)  # a monotonic test starts unloaded
     owners = pd.factorize(frame[SPECIMEN])[0] if SPECIMEN in frame else np.zeros(len(frame), dtype=int)
-    for name in (name for name in frame if name in QUANTITIES and name not in LABELS):
+    for name in (name for name in frame if name in QUANTITIES and name not in (*LABELS, *from_zero)):
         q, values = quantity(name), frame[name].to_numpy(float)
         bad = np.flatnonzero(q.impossible(values))
         unusable[bad] = True

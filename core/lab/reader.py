@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
+from core.lab import triaxial
 from core.lab.dataset import KIND_COLUMN, DataKind, Dataset
 from core.lab.files import File
 from core.lab.headers import column_named
@@ -56,7 +57,7 @@ def assemble(sheets: list[Sheet], choices: Choices, earlier_notes: Iterable[str]
     frames, owners = [], []
     for sheet, table, readings in zip(sheets, tables, has_readings, strict=True):
         if readings:
-            frames.append(_readings(sheet, table.frame, notes))
+            frames.append(_readings(sheet, table.frame, choices, notes))
             owners.append(sheet)
     frame = pd.concat(_named_apart(frames, owners))
     for label in frame.columns.intersection(LABELS):
@@ -64,7 +65,11 @@ def assemble(sheets: list[Sheet], choices: Choices, earlier_notes: Iterable[str]
     for sheet, table, readings in zip(sheets, tables, has_readings, strict=True):
         if not readings:
             frame = _joined(frame, table.frame.drop(columns=_given(choices, table.frame)), sheet, notes)
-    frame = _with_stresses(frame, notes)
+    if triaxial.is_triaxial(frame):
+        frame, more = triaxial.with_phase_relations(frame)
+        notes += more
+    else:
+        frame = _with_stresses(frame, notes)
     kinds = set(frame.pop(KIND_COLUMN).dropna()) if KIND_COLUMN in frame else set()
     kind: DataKind = (
         "simulated" if "simulated" in kinds else "reconstructed" if "reconstructed" in kinds else "measured"
@@ -75,9 +80,14 @@ def assemble(sheets: list[Sheet], choices: Choices, earlier_notes: Iterable[str]
     return Dataset(name, frame[known + [name for name in frame if name not in known]], kind, list(dict.fromkeys(notes)))
 
 
-def _readings(sheet: Sheet, frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _readings(sheet: Sheet, frame: pd.DataFrame, choices: Choices, notes: list[str]) -> pd.DataFrame:
     """One sheet's rows, reduced to cycles, with a specimen's name on each."""
     frame = _filled_down(frame, sheet.place, notes)
+    if triaxial.is_triaxial(frame):
+        dilation = choices.dilation or ("negative" if sheet.compression_positive else None)
+        frame, more = triaxial.specimens(frame, sheet.name, sheet.place, dilation)
+        notes += more
+        return frame
     if STRAIN not in frame and DEFORMATION in frame:
         if HEIGHT not in frame:
             raise InputError(
@@ -116,14 +126,15 @@ def _readings(sheet: Sheet, frame: pd.DataFrame, notes: list[str]) -> pd.DataFra
 
 def _filled_down(frame: pd.DataFrame, place: str, notes: list[str]) -> pd.DataFrame:
     """A name or a condition typed only on a curve's first row, or in merged cells, holds for the rows below it."""
-    if CYCLES not in frame:
+    along, changing = (AXIAL_STRAIN, triaxial.CURVES) if triaxial.is_triaxial(frame) else (CYCLES, ())
+    if along not in frame:
         return frame
-    for name in (name for name in frame if name in QUANTITIES and name not in (CYCLES, *_READINGS)):
+    for name in (name for name in frame if name in QUANTITIES and name not in (along, *changing, *_READINGS)):
         column = frame[name].mask(frame[name] == "") if name in LABELS else frame[name]
         blank = column.isna()
         if blank.any() and not blank.all():
-            filled, runs = column.ffill(), (frame[CYCLES].diff() < 0).cumsum()
-            fill = blank & filled.notna()
+            filled, runs = column.ffill(), (frame[along].diff() < 0).cumsum()
+            fill = blank & filled.notna() & (name in LABELS or column.groupby(runs).transform("count").max() <= 1)
             if blank.mean() <= 0.5:  # a gap, not a layout: only a curve's one value can fill it
                 filled = column.groupby(runs).transform("first")
                 fill = blank & (column.groupby(runs).transform("nunique") == 1)

@@ -1,6 +1,7 @@
 """The table inside a grid: its header, units row and data, apart from titles, blanks and totals."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -35,13 +36,15 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     """Columns whose digits are names, not amounts."""
+    compression_positive: bool = False
+    """Whether the format settles the sign of volumetric strain."""
 
 
-def sheets(file: File, encoding: str | None = None) -> tuple[list[Sheet], list[str]]:
-    """The tables in a file, and a note for each sheet that holds none."""
+def sheets(file: File, encoding: str | None, special: Callable[[Grid], Sheet | None]) -> tuple[list[Sheet], list[str]]:
+    """The tables in a file, and a note for each sheet that holds none. `special` reads a layout of its own."""
     found, notes = [], []
     for grid in grids(file, encoding):
-        if sheet := _sheet(grid):
+        if sheet := special(grid) or _sheet(grid):
             found.append(sheet)
         else:
             notes.append(f"{grid.place} holds no table of numbers, and was left out.")

@@ -1,12 +1,15 @@
-"""Simulated examples for the modulus paper, whose 779 rows are not public."""
+"""Simulated examples for the modulus and coarse-soil papers, whose data is not public."""
 
 import numpy as np
 import pandas as pd
 
 from core import quantities as q
 from core.soil import index, k_equations, modulus
+from core.soil.state_model import Sand, drained_test
+from core.soil.triaxial import POINTS
 
 MODULUS_SOURCE = "Simulated: AASHTO T 307 sequences on the MEPDG law, with k1-k3 of typical soils and 3 % scatter."
+COARSE_SOURCE = "Simulated by the state-dependent model of Li and Dafalias (2000), with made-up constants and scatter."
 SOILS_SOURCE = (
     "Simulated: made-up soils within the modulus paper's Table 1, with k1-k3 from its equations plus errors of the "
     "published size."
@@ -51,3 +54,35 @@ def soils(count: int = 779) -> pd.DataFrame:
         table[name] = (k.value + generator.normal(0, 1.25 * k_equations.PUBLISHED_MAE[name], size)).round(3)
     inside = np.all([table[name].between(*limits) for name, limits in k_equations.TABLE_1.items()], axis=0)
     return table[inside & (table["k1"] > 100)].dropna().head(count).reset_index(drop=True)
+
+
+def coarse_soils(count: int = 335) -> pd.DataFrame:
+    """Gradings are Talbot curves. A broader one packs more densely, and a coarser one crushes more under pressure."""
+    generator = np.random.default_rng(0)
+
+    def scatter(size: float) -> np.ndarray:
+        return generator.lognormal(0, size, count)
+
+    largest = generator.choice([60.0, 40, 20], count, p=[0.8, 0.12, 0.08])
+    exponent, looseness = generator.uniform(0.3, 0.8, count), generator.uniform(0, 1, count)
+    confining = generator.choice([100.0, 200, 300, 400, 600, 800, 1200, 1600], count)
+    diameter = np.where(largest > 20, generator.choice([300.0, 200], count, p=[0.85, 0.15]), 100)
+    void_ratio = (0.13 + 0.22 * exponent + 0.13 * looseness).round(3)
+    sand = Sand(
+        shear=120 * scatter(0.12),
+        critical_ratio=(1.5 + 0.2 * exponent + 0.15 * largest / diameter) * scatter(0.015),
+        critical_void=(0.3 + 0.2 * exponent) * scatter(0.012),
+        compression=(0.004 + 0.012 * exponent) * (largest / 60) ** 0.2 * scatter(0.04),
+        dilatancy=1.4 * scatter(0.05),
+        hardening=(0.55 - 0.2 * looseness) * scatter(0.08),
+    )
+    deviator, volumetric = drained_test(sand, confining, void_ratio)
+    tests = pd.DataFrame({
+        q.SPECIMEN: [f"T{number:03}" for number in range(1, count + 1)],
+        **{name: (100 * np.minimum(mm / largest, 1) ** exponent).round(1) for name, mm in index.COARSE_SIEVES_MM.items()},
+        q.CONFINING: confining, q.DENSITY: (generator.uniform(2.62, 2.78, count) / (1 + void_ratio)).round(3),
+        q.VOID_RATIO: void_ratio, q.LARGEST: largest, q.DIAMETER: diameter,
+        q.HEIGHT: diameter * generator.choice([2, 7 / 3], count, p=[0.6, 0.4]).round(2),
+    })  # fmt: skip
+    rows = tests.merge(pd.DataFrame({q.AXIAL_STRAIN: POINTS}), how="cross")
+    return rows.assign(**{q.VOLUMETRIC_STRAIN: volumetric.ravel().round(4), q.DEVIATOR: deviator.ravel().round(1)})

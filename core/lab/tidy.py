@@ -16,6 +16,7 @@ from core.lab.formats import as_documented
 from core.lab.headers import recognise
 from core.lab.mapping import Choices, Column, check_choices, constant, map_columns, proposed_unit
 from core.lab.numbers import split_number, to_numbers
+from core.lab.sand_database import sectioned
 from core.lab.sheets import Sheet, rows_text, sheets
 from core.quantities import CYCLES, LABELS, LL, PI, PL, QUANTITIES, quantity
 
@@ -45,7 +46,7 @@ def open_sheets(sources: Iterable[Source], choices: Choices) -> tuple[list[Sheet
     found: list[Sheet] = []
     notes: list[str] = []
     for source in sources:
-        tables, skipped = sheets(source if isinstance(source, File) else File.at(source), choices.encoding)
+        tables, skipped = sheets(source if isinstance(source, File) else File.at(source), choices.encoding, sectioned)
         found += map(as_documented, tables)
         notes += skipped
     if not found:

@@ -1,6 +1,7 @@
 """`auto`: candidates are blended by how they predict specimens left out, and those errors size the interval."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,15 +9,18 @@ from core.arrays import Array, stacked
 from core.errors import InputError
 from core.learning import calibration, candidates, parallel
 from core.learning.controls import Design, design, scale_of
+from core.learning.deep.methods import pipeline
 from core.learning.folds import deal
-from core.learning.method import Method, Progress, Settings, Trained
+from core.learning.method import Method, Progress, Regime, Settings, Trained
 from core.learning.task import Task
 from core.models.ensemble import Ensemble, Member
 from core.models.interval import Interval
 from core.models.support import Support
-from core.quantities import quantity
+from core.quantities import AXIAL_STRAIN, quantity
 
 LEAST_SPECIMENS = 4
+DEEP_SPECIMENS = 101
+"""With fewer, one fold is too small to show that the deep pipeline wins."""
 CANDIDATES: dict[str, tuple[Callable[[candidates.Examples, int, Progress], Member], float]] = {
     "a Gaussian process": (candidates.process, 0.85),
     "small networks": (candidates.networks, 0.1),
@@ -88,14 +92,18 @@ def _fit(whole: Task, settings: Settings, progress: Progress) -> Trained:
         raise InputError(f"`auto` needs at least {LEAST_SPECIMENS} specimens, and has {specimens}. Fit a law instead.")
     shares = counts / np.bincount(task.specimens, counts)[task.specimens]
 
-    def errors_of(predicted: Array) -> Array:
+    def blend(predicted: Array) -> Array:
         inside = predicted.clip(1e-12, 0.999999 * (scale.ceiling or np.inf)) if scale.positive else predicted
-        return calibration.errors_on_scale(scale.back(weights @ scale.forward(inside)), task.y, output)
+        return scale.back(weights @ scale.forward(inside))
+
+    def errors_of(predicted: Array) -> Array:
+        return calibration.errors_on_scale(blend(predicted), task.y, output)
 
     folds = deal(task.specimens, 8 if specimens <= 100 else 4, settings.seed, task.materials)
     predicted, widening = _left_out(task, folds, np.ones(len(CANDIDATES), dtype=bool), settings.seed)
     errors = np.add.reduceat(np.abs(predicted - task.y) * shares, task.starts, axis=1)
     weights, position = _weights(errors), task.columns[task.along] if task.along else np.zeros(len(task))
+    blended = blend(predicted)
     interval, wider = calibration.interval(errors_of(predicted) / widening, task.specimens, position), (1.0, 1.0)
     if task.properties and materials >= 3:
         predicted, widening = _left_out(task, deal(task.materials, 8, settings.seed), weights > 0, settings.seed)
@@ -106,6 +114,9 @@ def _fit(whole: Task, settings: Settings, progress: Progress) -> Trained:
     elif task.properties:
         wider = 2.0, 1.0
         interval = _with_basis(interval, "With too few materials to calibrate for a new one, it is doubled there.")
+    deep = settings.deep and task.along == AXIAL_STRAIN and specimens >= DEEP_SPECIMENS and not task.directions
+    if deep and (winner := _deep_if_better(task, folds == 0, blended, settings, progress)):
+        return winner
     plan, chosen = design(task), np.flatnonzero(weights)
     fits = [fit if plan.features else candidates.law for fit, _ in CANDIDATES.values()]
     members = [fits[i](plan.examples, settings.seed, progress) for i in chosen]
@@ -117,6 +128,29 @@ def _fit(whole: Task, settings: Settings, progress: Progress) -> Trained:
         traces={
             "candidates": [[name, float(errors[i].mean()), float(weights[i])] for i, name in enumerate(CANDIDATES)]
         },
+    )
+
+
+def _deep_if_better(task: Task, out: Array, blended: Array, settings: Settings, progress: Progress) -> Trained | None:
+    """The deep pipeline, if it clearly beats the blend on one fold. A GAN is trained only if a plain network comes close."""
+    seen, unseen = task[~out], task[out]
+    rival = np.add.reduceat(np.abs(blended[out] - unseen.y), unseen.starts)
+    tried: dict[Regime, Array] = {}
+    regimes: tuple[Regime, ...] = ("real", "pretrained")
+    for regime in regimes:
+        predicted = pipeline("resnet", regime, seen, settings, progress).predictor(unseen.columns)
+        tried[regime] = predicted
+        if np.abs(predicted - unseen.y).sum() > 0.97 * rival.sum():
+            break
+    best = min(tried, key=lambda regime: np.abs(tried[regime] - unseen.y).sum())
+    lead = rival - np.add.reduceat(np.abs(tried[best] - unseen.y), unseen.starts)
+    if lead.mean() < 2 * lead.std() / len(lead) ** 0.5:
+        return None
+    errors = calibration.errors_on_scale(tried[best], unseen.y, quantity(task.target))
+    found = pipeline("resnet", best, task, settings, progress)
+    interval = calibration.interval(errors, unseen.specimens, unseen.columns[AXIAL_STRAIN])
+    return replace(
+        found, description=f"It beat the blend on specimens left out: {found.description}", interval=interval
     )
 
 

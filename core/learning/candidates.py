@@ -10,7 +10,7 @@ from core.arrays import Array
 from core.learning.levenberg import descend
 from core.learning.method import Progress
 from core.models.features import Inputs
-from core.models.members import Networks, Process, Trees, closeness, ramps, softplus, weighted
+from core.models.members import Networks, Process, Trees, closeness, ramps, ripples, softplus, weighted
 
 _MOST_ANCHORS = 700
 _TUNING_ROWS = 160
@@ -25,8 +25,8 @@ class Examples:
 
     inputs: Inputs
     controls: Array
-    summary: Array
-    """Columns that stand for the controls when tuning. The first is the curve's level."""
+    level: Array
+    """The mean of the curve's later half."""
     shares: Array
     """Each row's part of its specimen."""
     emphasis: Array
@@ -37,7 +37,7 @@ class Examples:
 
     def __getitem__(self, rows: Array) -> "Examples":
         return Examples(
-            self.inputs[rows], self.controls[rows], self.summary[rows], self.shares[rows], self.emphasis[rows]
+            self.inputs[rows], self.controls[rows], self.level[rows], self.shares[rows], self.emphasis[rows]
         )
 
     def some(self, count: int, seed: int) -> "Examples":
@@ -51,29 +51,34 @@ class Examples:
 
 
 class _Kernel:
-    """The covariance of `Process` between examples, as a function of log deviations and log lengths."""
+    """The covariance of `Process` between examples, as a function of logarithms.
+
+    They are those of the 16 deviations; of the deviations of trend, noise and ripples; and of the lengths.
+    """
 
     def __init__(self, examples: Examples, flexible: bool) -> None:
         x, self.noise = examples.inputs, 1 / (examples.emphasis * examples.shares)
         own, self.x = ramps(x.directed), x
         self.terms = np.stack([np.ones((len(own),) * 2), x.test @ x.test.T, x.directed @ x.directed.T, own @ own.T])
         self.trend = x.material @ x.material.T / max(1, x.material.shape[1])
+        self.rippled = flexible and not x.directed.size  # a law of load should stay smooth in the other inputs too
+        self.ripples = ripples(x.test, x.test) * self.rippled
         tests, materials = x.test.shape[1], x.material.shape[1]
         self.used = np.outer(
             [1, 1, 1, flexible],
             [1, flexible and materials > 0, flexible and tests > 0, flexible and materials * tests > 0],
         )
         lengths = [*[1.5 * max(1, tests) ** 0.5] * tests, max(1, materials) ** 0.5]
-        self.prior = np.log(np.r_[_DEVIATIONS.ravel(), 0.3, 0.15, lengths])
+        self.prior = np.log(np.r_[_DEVIATIONS.ravel(), 0.3, 0.15, 0.12, lengths])
 
     def parts(self, p: Array) -> tuple[Array, Array, Array, Array]:
         """The covariance; the variances; the four kernels; and what multiplies each of them."""
-        variances, lengths = np.exp(2 * p[:16]).reshape(4, 4) * self.used, np.exp(p[18:])
+        variances, lengths = np.exp(2 * p[:16]).reshape(4, 4) * self.used, np.exp(p[19:])
         test, material = self.x.test / lengths[:-1], self.x.material / lengths[-1]
         by_test, by_material = closeness(test, test), closeness(material, material)
         kernels = np.stack([np.ones_like(by_test), by_material, by_test, by_material * by_test])
         factors = np.tensordot(variances.T, self.terms, 1)
-        covariance = (kernels * factors).sum(axis=0) + np.exp(2 * p[16]) * self.trend
+        covariance = (kernels * factors).sum(axis=0) + np.exp(2 * p[16]) * self.trend + np.exp(2 * p[18]) * self.ripples
         return covariance + np.diag((np.exp(2 * p[17]) + 1e-6) * self.noise), variances, kernels, factors
 
     def objective(self, p: Array, y: Array) -> tuple[float, Array]:
@@ -82,7 +87,7 @@ class _Kernel:
         root = cho_factor(covariance, check_finite=False)
         inverse = cho_solve(root, np.eye(len(y)), check_finite=False)
         duals = inverse @ y
-        pull = y.shape[1] * inverse - duals @ duals.T
+        pull = inverse - np.outer(duals, duals)
         pulled = pull * kernels
         by_test, by_material = (
             pulled[3] * factors[3] + pulled[2] * factors[2],
@@ -96,18 +101,19 @@ class _Kernel:
             (variances * (self.terms.reshape(4, -1) @ pulled.reshape(4, -1).T)).ravel(),
             np.exp(2 * p[16]) * (pull * self.trend).sum(),
             np.exp(2 * p[17]) * np.diag(pull) @ self.noise,
-            stretch(by_test, self.x.test) * np.exp(-2 * p[18:-1]),
+            np.exp(2 * p[18]) * (pull * self.ripples).sum(),
+            stretch(by_test, self.x.test) * np.exp(-2 * p[19:-1]),
             stretch(by_material, self.x.material).sum() * np.exp(-2 * p[-1]),
         ]
-        value = (y * duals).sum() / 2 + y.shape[1] * np.log(np.diag(root[0])).sum()
+        value = y @ duals / 2 + np.log(np.diag(root[0])).sum()
         return value + ((p - self.prior) ** 2).sum() / 2, gradient + p - self.prior
 
 
 def process(examples: Examples, seed: int, progress: Progress, flexible: bool = True) -> Process:
     examples, mean = examples.some(_MOST_ANCHORS, seed), examples.controls.mean(axis=0)
     tuning = examples.some(_TUNING_ROWS, seed)
-    kernel, centred = _Kernel(tuning, flexible), tuning.summary - tuning.summary.mean(axis=0)
-    centred[:, 0] -= _SLOPE * tuning.inputs.directed.sum(axis=1)
+    kernel, centred = _Kernel(tuning, flexible), tuning.level - tuning.level.mean()
+    centred -= _SLOPE * tuning.inputs.directed.sum(axis=1)
     bounds = np.c_[kernel.prior - 5, kernel.prior + 3]
     p = minimize(
         kernel.objective,
@@ -122,8 +128,9 @@ def process(examples: Examples, seed: int, progress: Progress, flexible: bool = 
     root, x, own = cho_factor(covariance), examples.inputs, ramps(examples.inputs.directed)
     target = examples.controls - mean - _SLOPE * own.sum(axis=1, keepdims=True)
     member = Process(
-        test=x.test, material=x.material, directed=x.directed, lengths=np.exp(p[18:]), variances=variances,
-        trend_variance=np.exp(2 * p[16]), mean=mean, slope=_SLOPE, softness=_SOFTNESS, duals=cho_solve(root, target),
+        test=x.test, material=x.material, directed=x.directed, lengths=np.exp(p[19:]), variances=variances,
+        trend_variance=np.exp(2 * p[16]), ripple_variance=np.exp(2 * p[18]) * kernel.rippled,
+        mean=mean, slope=_SLOPE, softness=_SOFTNESS, duals=cho_solve(root, target),
     )  # fmt: skip
     # The softplus raises the slopes that came out low. Fit again to what it then adds, until the two agree.
     added = np.zeros_like(target)
@@ -146,7 +153,7 @@ def networks(examples: Examples, seed: int, progress: Progress, count: int = 8, 
     """Small networks with a linear bypass. The weights from a directed feature, and to the output, are positive."""
     examples = examples.some(2000, seed)
     x, root = np.c_[examples.inputs.directed, examples.inputs.free], np.sqrt(examples.shares * examples.emphasis**0.5)
-    level, directed = examples.summary[:, 0], examples.inputs.directed.shape[1]
+    level, directed = examples.level, examples.inputs.directed.shape[1]
     y, width, hidden = level - level.mean(), x.shape[1], 5 if len(x) < 300 else 8
     inner = width * hidden
     positive = np.r_[np.repeat(np.arange(width) < directed, hidden), np.ones(hidden, bool), np.arange(width) < directed]
@@ -183,7 +190,7 @@ def trees(examples: Examples, seed: int, progress: Progress, count: int = 16) ->
     """Extremely randomised trees, constrained to rise with each directed feature."""
     from sklearn.tree import ExtraTreeRegressor
 
-    x, level = examples.inputs, examples.summary[:, 0]
+    x, level = examples.inputs, examples.level
     table = np.c_[x.test, x.material, x.directed].astype(np.float32)
     directions = (np.arange(table.shape[1]) >= table.shape[1] - x.directed.shape[1]).astype(int)
     leaves = []

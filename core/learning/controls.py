@@ -10,7 +10,10 @@ from core.learning.candidates import Examples
 from core.learning.task import Task
 from core.models.ensemble import Scale
 from core.models.features import Feature, Inputs, Spline
-from core.quantities import CONFINING, CYCLES, DEVIATOR, quantity
+from core.quantities import AXIAL_STRAIN, CONFINING, CYCLES, DEVIATOR, quantity
+
+_SMOOTH = np.minimum.outer(np.arange(14), np.arange(14))
+"""The covariance of a random walk along a triaxial curve's controls."""
 
 
 @dataclass(frozen=True)
@@ -30,25 +33,27 @@ def design(task: Task) -> Design:
     conditions = {name: task.columns[name][first] for name in task.conditions}
     features, scale = _features(task, conditions), scale_of(task)
     z, spline = scale.forward(task.y), None
-    controls = summary = z[:, None]
+    controls, level = z[:, None], z
     if task.along:
         x = task.columns[task.along]
-        count = 14 if task.along != CYCLES else int(np.clip(6 + np.log(x.max() / x.min()) / 1.8, 7, 14))
-        spline = Spline(along=task.along, low=x.min(), high=max(x.max(), x.min() + 1e-6), count=count)
+        count = len(_SMOOTH) if task.along != CYCLES else int(np.clip(6 + np.log(x.max() / x.min()) / 1.8, 7, 14))
+        low = 0.0 if task.along == AXIAL_STRAIN and not scale.positive else x.min()
+        spline = Spline(along=task.along, low=low, high=max(x.max(), x.min() + 1e-6), count=count)
         controls = np.array([_controls(spline, x[a:b], z[a:b]) for a, b in pairwise([*first, len(task)])])
-        summary = _summary(controls @ spline.basis(np.quantile(x, np.linspace(0.02, 0.98, 16))).T, task.along)
+        if task.along == AXIAL_STRAIN:
+            controls = _with_tails(spline, x, z, first, controls)
+        level = controls @ spline.basis(np.quantile(x, np.linspace(0.532, 0.98, 8))).mean(axis=0)
     shares = 1 / np.bincount(task.specimens[first])[task.specimens[first]]
-    level = summary[:, 0] - summary[:, 0].mean()
-    emphasis = np.exp(level.clip(-2, 2) * scale.positive)
+    emphasis = np.exp((level - level.mean()).clip(-2, 2) * (scale.positive and task.along != AXIAL_STRAIN))
     examples = Examples(
-        Inputs.of(features, conditions).rows(len(first)), controls, summary, shares / shares.mean(), emphasis
+        Inputs.of(features, conditions).rows(len(first)), controls, level, shares / shares.mean(), emphasis
     )
     return Design(features, scale, spline, examples, owners)
 
 
 def scale_of(task: Task) -> Scale:
     output = quantity(task.target)
-    if output.low == 0 or task.y.max() > 10 * task.y.min() > 0:
+    if output.low == 0 or (task.y.max() > 10 * task.y.min() > 0 and task.along != AXIAL_STRAIN):
         return Scale(positive=True, ceiling=output.high if np.isfinite(output.high) else None)
     return Scale(positive=False, size=float(task.y.std()) or 1.0)
 
@@ -85,9 +90,23 @@ def _controls(spline: Spline, x: Array, z: Array) -> Array:
         x = np.r_[x, np.exp(before), np.exp(after)]
         z = np.r_[z, first + early * (before - t[0]), last + np.log1p(late * (after - t[-1]))]
         weight = np.r_[weight, np.full(len(before) + len(after), 0.05)]
+    elif spline.low == 0:  # no strain before any is applied
+        x, z, weight = np.r_[0, x], np.r_[0, z], np.r_[1e4, weight]
     basis, bend = spline.basis(x), np.diff(np.eye(spline.count), 2, axis=0)
     stiffness = 1e-3 * bend.T @ bend + 1e-9 * np.eye(spline.count)
     return np.linalg.solve(basis.T * weight @ basis + stiffness, basis.T @ (weight * z))
+
+
+def _with_tails(spline: Spline, x: Array, z: Array, first: Array, controls: Array) -> Array:
+    """A short test's late controls follow the full tests that are most like it so far, since it says nothing there."""
+    spans = list(pairwise([*first, len(x)]))
+    full = np.array([x[b - 1] >= x.max() for _, b in spans])
+    mean, spread = controls[full].mean(axis=0), np.cov(controls[full].T, ddof=0) + 0.01 * z.var() * _SMOOTH
+    for i in np.flatnonzero(~full):
+        basis, readings = spline.basis(x[slice(*spans[i])]), z[slice(*spans[i])]
+        gain = np.linalg.solve(basis @ spread @ basis.T + 1e-4 * z.var() * np.eye(len(basis)), readings - basis @ mean)
+        controls[i] = mean + spread @ basis.T @ gain
+    return controls
 
 
 def _end(t: Array, z: Array) -> tuple[float, float]:
@@ -96,12 +115,3 @@ def _end(t: Array, z: Array) -> tuple[float, float]:
     t, z = t[:count], z[:count]
     slope = float(np.clip((t - t.mean()) @ z / (len(t) * t.var() + 1e-9), 0, 1))
     return float(z[0] + z.mean() - slope * t.mean()) / 2, slope
-
-
-def _summary(curves: Array, along: str) -> Array:
-    """The level, which is the later half's mean; and, for curves that differ in shape, their next main component."""
-    level = curves[:, curves.shape[1] // 2 :].mean(axis=1)
-    if along == CYCLES:
-        return level[:, None]
-    left, sizes, _ = np.linalg.svd(curves - curves.mean(axis=0), full_matrices=False)
-    return np.c_[level, left[:, 1:2] * sizes[0] / curves.shape[1] ** 0.5 / 2]

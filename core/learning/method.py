@@ -14,6 +14,7 @@ from core.models.network import Activation
 from core.models.parts import Part
 from core.models.predictor import Predictor
 
+Regime = Literal["real", "generated", "mixed", "pretrained"]
 Operator = Literal["add", "sub", "mul", "div", "square", "sqrt", "log", "exp", "tanh", "sin", "cos"]
 
 
@@ -31,6 +32,12 @@ class Settings(Part):
     """Whether to drop the inputs whose grey relational grade is 0.6 or less."""
     operators: tuple[Operator, ...] = Field(default=get_args(Operator)[:8], min_length=1)
     generations: int = Field(default=60, ge=1, le=5000)
+
+    regime: Regime | None = None
+    steps: int = Field(default=500, ge=1, le=100_000)
+    """Of each phase of a deep model's training."""
+    deep: bool = True
+    """Whether `auto` tries the deep pipeline on triaxial curves."""
 
     @field_validator("operators", mode="before")
     @classmethod

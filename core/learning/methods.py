@@ -4,6 +4,7 @@ import pandas as pd
 
 from core.errors import InputError
 from core.learning import auto, networks, symbolic
+from core.learning.deep import methods as deep
 from core.learning.method import Method, Progress, Settings, Trained
 from core.learning.stress_fits import Calibration
 from core.learning.task import Task
@@ -31,6 +32,7 @@ METHODS = {
         *auto.METHODS,
         *networks.METHODS,
         *symbolic.METHODS,
+        *deep.METHODS,
         Method("monismith", "Monismith regression", "regression", _monismith, 1),
     )
 }

@@ -168,7 +168,9 @@ def ltpp_equations() -> Model:
         ],
         output=MODULUS,
         predictor=IndexModulus(),
-        evidence=Evidence(kind="measured", name="LTPP", conditions=list(typical), tests=tests, unpublished=779),
+        evidence=Evidence(
+            kind="measured", name="LTPP", conditions=list(typical), tests=tests, unpublished=779, readings_kept=False
+        ),
         interval=Interval(
             at=np.ones(1),
             half_width=np.array([1.645]),

@@ -15,6 +15,7 @@ from core.lab.dataset import Dataset
 from core.lab.headers import column_named, key
 from core.lab.specimens import LOADING
 from core.lab.summary import varying
+from core.lab.triaxial import CURVES, at_points
 from core.learning.declaring import LOAD_DIRECTIONS, Direction, strength_of
 from core.models.strength import Strength
 from core.quantities import (
@@ -23,6 +24,7 @@ from core.quantities import (
     CONFINING,
     CYCLES,
     DEFORMATION,
+    DENSITY,
     DEVIATOR,
     FRICTION,
     LABELS,
@@ -34,6 +36,7 @@ from core.quantities import (
     SSR,
     STAGE,
     STRAIN,
+    VOID_RATIO,
     VOLUMETRIC_STRAIN,
     quantity,
 )
@@ -79,7 +82,7 @@ class Task:
 
     def thinned(self, bins: int) -> tuple["Task", Array]:
         """Each curve as at most `bins` means, under its median conditions, and how many rows each stands for."""
-        if not self.along:
+        if not self.along or (self.along == AXIAL_STRAIN and bins > 1):  # triaxial curves are thin already
             return self, np.ones(len(self))
         x, spans = self.columns[self.along], [slice(a, b) for a, b in pairwise([*self.starts, len(self)])]
         parts = [binned(x[rows], self.y[rows], bins, self.along == CYCLES) for rows in spans]
@@ -131,6 +134,10 @@ def default_inputs(dataset: Dataset, target: str) -> list[str]:
     """The columns that vary, are nearly complete, and were set rather than measured: steady within each curve."""
     rows, along = dataset.usable.dropna(subset=target), along_of(dataset, target)
     names = [n for n in varying(dataset) if n not in (target, along, *RESPONSES) and rows[n].notna().mean() > 0.8]
+    if along == AXIAL_STRAIN:
+        names = [name for name in names if name not in CURVES]
+    if {VOID_RATIO, DENSITY} <= set(names) and rows[VOID_RATIO].corr(1 / rows[DENSITY]) > 0.9999:
+        names.remove(DENSITY)  # with one specific gravity, each is the other
     if along and names:
         sample = rows.iloc[:: max(1, len(rows) // 50_000)]
         within = sample.groupby([name for name in (SPECIMEN, STAGE) if name in rows])[names].std().median()
@@ -158,6 +165,9 @@ def prepare(
     names, tied = _untied(names, strength, frame)
     along = along_of(dataset, target)
     along = along if along in names else None
+    if along == AXIAL_STRAIN:
+        frame = at_points(frame, target)
+        notes.append("Curves are resampled to every 0.3 % of axial strain, up to 15 % or the end of the test.")
     if along and STAGE in frame:
         first = (frame[STAGE] == frame.groupby(SPECIMEN)[STAGE].transform("first")).to_numpy()
         notes += ["Only each specimen's first stage is used. A law of stress is fitted across all stages."] * (
@@ -205,7 +215,7 @@ def _specimens(frame: pd.DataFrame, inputs: list[str]) -> Array:
 
 
 def _materials(frame: pd.DataFrame, conditions: list[str]) -> tuple[Array, tuple[str, ...]]:
-    candidates = [name for name in conditions if name not in (*LOADING, MOISTURE)]
+    candidates = [name for name in conditions if name not in (*LOADING, MOISTURE, VOID_RATIO, DENSITY)]
     count = frame[SPECIMEN].nunique() if SPECIMEN in frame else len(frame)
     if MATERIAL in frame and frame[MATERIAL].nunique() > 1:
         codes = pd.factorize(frame[MATERIAL])[0]

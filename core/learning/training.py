@@ -21,7 +21,7 @@ from core.learning.validation import Trial
 from core.models.card import Card, HoldOut, Score
 from core.models.evidence import Evidence
 from core.models.model import Model
-from core.quantities import CONFINING, CYCLES, DEVIATOR, SPECIMEN, SSR, quantity
+from core.quantities import AXIAL_STRAIN, CONFINING, CYCLES, DEVIATOR, SPECIMEN, SSR, quantity
 
 FOLDS = 10
 ONE_BY_ONE = 64
@@ -95,6 +95,8 @@ def as_model(
     names = [name for name in task.columns if name in (trained.inputs or task.columns)]
     along, inputs = task.along if task.along in names else None, declared_inputs(ready.frame, names, task.directions)
     for position, item in enumerate(inputs):
+        if item.name == along == AXIAL_STRAIN and quantity(task.target).low != 0:
+            item = item.model_copy(update={"low": 0.0, "default": item.high})  # the curve starts at the origin
         if item.name == along and (along != CYCLES or not method.extrapolates):
             inputs[position] = item.model_copy(
                 update={"limits": (item.low - item.span / 100, item.high + item.span / 100)}
@@ -134,6 +136,13 @@ def _shown_rows(task: Task) -> np.ndarray:
     return np.unique([start + ((count - 1) * shares).round().astype(int) for start, count in spans])
 
 
+def _curve_r2(task: Task, predicted: np.ndarray) -> float | None:
+    """The coarse-soil paper's R²: that of each curve, averaged."""
+    rows = pd.DataFrame({"y": task.y, "squared": (predicted - task.y) ** 2}).groupby(task.specimens)
+    each = 1 - rows["squared"].mean() / rows["y"].var(ddof=0)
+    return float(each[np.isfinite(each)].mean()) if task.along else None
+
+
 def evaluate(
     dataset: Dataset,
     methods: Sequence[str] = ("auto",),
@@ -169,9 +178,10 @@ def compare(
             "shuffled_rows_r2": shuffled.score.r2,
             "shuffled_rows_mse": shuffled.score.mse,
         }
+        | {"curve_r2": _curve_r2(task, own.predicted)}
         | {"unit": quantity(task.target).unit, "data": dataset.kind}
         for label, own, shuffled in zip(
             entries, outcomes[:: len(kinds)], outcomes[len(kinds) - 1 :: len(kinds)], strict=True
         )
     ]
-    return pd.DataFrame(rows).astype({"r2": float, "coverage": float, "shuffled_rows_r2": float})
+    return pd.DataFrame(rows).astype({"r2": float, "coverage": float, "curve_r2": float, "shuffled_rows_r2": float})

@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.models.flags import Flags
 from core.models.strength import Strength, with_stresses
 from core.quantities import COHESION, CONFINING, DEVIATOR, FRICTION, QUANTITIES, SSR, quantity
+from core.soil.index import contradictions
 
 SSR_AGREEMENT = 0.03
 """A case may give both σd and SSR if they agree this closely, as those of the aggregate paper's Table 2 do."""
@@ -48,6 +49,8 @@ def checked_inputs(
         flags.refuse(q.impossible(values), q.rule)
         if name in inputs and name not in other and not gaps:
             flags.refuse(np.isnan(values), f"{q.short} is missing or not a number")
+    for cases, cause in contradictions(given):
+        flags.refuse(cases, cause)
     columns = dict(given)
     if known and (SSR in given or DEVIATOR in given):
         columns |= _stresses(given, inputs, strength, flags)

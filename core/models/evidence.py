@@ -45,6 +45,8 @@ class Evidence(Part):
     tests: list[Test]
     unpublished: int = 0
     """If not 0, the model rests on this many tests that are not public, and `tests` are only typical cases."""
+    readings_kept: bool = True
+    """False where the readings may not be passed on: the model's own values stand in, and are never shown as tests."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

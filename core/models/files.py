@@ -4,6 +4,7 @@ import json
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -13,6 +14,7 @@ from core.models.model import Model
 
 FORMAT = "rutlab-model"
 VERSION = 1
+STUDY = resources.files("artifacts") / "timegan-study.json"
 SHIPPED = resources.files("artifacts") / "models"
 
 
@@ -52,6 +54,12 @@ def _built_in(name: str) -> Model:
 
 def built_in_models() -> dict[str, Model]:
     return {name: _built_in(name) for name in built_in_names()}
+
+
+@cache
+def shipped_study() -> dict[str, Any]:
+    """The TimeGAN study of the simulated coarse soils."""
+    return json.loads(STUDY.read_bytes())
 
 
 def load_model(name: str | Path) -> Model:

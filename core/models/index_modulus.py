@@ -8,7 +8,7 @@ from core.arrays import Array, Columns
 from core.models.flags import Flags
 from core.models.predictor import Predictor
 from core.quantities import CONFINING, DENSITY, DEVIATOR, LL, MAX_DENSITY, MOISTURE, OPTIMUM, PI, quantity
-from core.soil import index, k_equations
+from core.soil import k_equations
 from core.soil.modulus import mepdg, triaxial_invariants
 from core.soil.stress import ATMOSPHERE_KPA as PA
 
@@ -39,8 +39,6 @@ class IndexModulus(Predictor):
 
     def check(self, columns: Columns, flags: Flags) -> None:
         soil, doubts = _as_built(columns)
-        for cases, cause in index.contradictions(soil):
-            flags.refuse(cases, cause)
         for k in k_equations.estimates(soil).values():
             named = flags.refused
             for cases, cause in k.faults:

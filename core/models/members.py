@@ -31,6 +31,14 @@ def closeness(a: Array, b: Array) -> Array:
     return np.exp(a @ b.T - (a * a).sum(axis=-1, keepdims=True) / 2 - (b * b).sum(axis=-1) / 2)
 
 
+def ripples(a: Array, b: Array) -> Array:
+    """A short-range kernel on each feature alone, summed: what tests at nearly the same value of one input share."""
+    found = np.zeros((*a.shape[:-1], len(b)))
+    for i in range(a.shape[-1]):
+        found += closeness(a[..., i : i + 1] / 0.45, b[:, i : i + 1] / 0.45) / max(1, a.shape[-1] / 2)
+    return found
+
+
 class Process(Part):
     """A Gaussian process over the coefficients of a law that is linear in the test features and in the ramps.
 
@@ -48,6 +56,8 @@ class Process(Part):
     """Rows: level, test features, whole slopes, single ramps. Columns: constant, material, test, both."""
     trend_variance: float
     """That of a linear trend in the material's properties."""
+    ripple_variance: float
+    """That of `ripples` in the test features."""
     mean: Vector
     slope: float
     """The ramps' coefficient before any data."""
@@ -56,8 +66,8 @@ class Process(Part):
     duals: Matrix
 
     @cached_property
-    def _folded(self) -> tuple[Array, Array, Array, Array]:
-        """The distinct anchors, and the weights from a constant, the trend and the kernels to each coefficient."""
+    def _folded(self) -> tuple[Array, Array, Array, Array, Array]:
+        """The distinct anchors, and the weights from a constant, the trend, the kernels and the ripples to each coefficient."""
         own, (count, controls) = ramps(self.directed), self.duals.shape
         terms = np.stack([
             np.c_[np.full(count, level), test * self.test, whole * np.repeat(self.directed, RAMPS, axis=1) + single * own]
@@ -65,18 +75,20 @@ class Process(Part):
         ])  # fmt: skip
         weights = (terms[..., None] * self.duals[:, None]).reshape(4, count, -1)
         anchors, index = np.unique(np.c_[self.test, self.material, np.zeros(count)], axis=0, return_inverse=True)
-        summed = (index == np.arange(len(anchors))[:, None]) @ weights[1:]
+        gather = index == np.arange(len(anchors))[:, None]
+        summed = (gather @ weights[1:]).reshape(3 * len(anchors), -1)
         trend = self.trend_variance * self.material.T @ self.duals / max(1, self.material.shape[1])
         return (
             anchors[:, :-1],
             weights[0].sum(axis=0).reshape(-1, controls),
             trend,
-            summed.reshape(3 * len(anchors), -1),
+            summed,
+            self.ripple_variance * gather @ self.duals,
         )
 
     def coefficients(self, x: Inputs) -> tuple[Array, Array]:
         """The level, and the ramps' coefficients before their softplus."""
-        anchors, found, trend, weights = self._folded
+        anchors, found, trend, weights, rippled = self._folded
         tests = self.test.shape[1]
         if self.variances[:, 1:].any():
             by_test = closeness(x.test / self.lengths[:-1], anchors[:, :tests] / self.lengths[:-1])
@@ -85,6 +97,8 @@ class Process(Part):
             local = kernels.reshape(-1, len(weights)) @ weights
             found = found + local.reshape(*kernels.shape[:-1], *found.shape)
         level = self.mean + found[..., 0, :] + weighted(x.test, found[..., 1 : 1 + tests, :]) + x.material @ trend
+        if self.ripple_variance:
+            level = level + ripples(x.test, anchors[:, :tests]) @ rippled
         return level, self.slope + found[..., 1 + tests :, :]
 
     def __call__(self, x: Inputs) -> Array:

@@ -14,6 +14,7 @@ from core.arrays import Array, Columns, in_blocks
 from core.errors import InputError
 from core.models.card import Card
 from core.models.cases import accepted, checked_inputs, numeric
+from core.models.deep import Deep
 from core.models.ensemble import Ensemble
 from core.models.evidence import Evidence
 from core.models.expression import Equation
@@ -94,7 +95,7 @@ class Model(Part):
     along: str | None = None
     """The input along which a test's readings run, such as the cycles."""
     predictor: Annotated[
-        Network | FittedLaw | Interpolated | Ensemble | Equation | IndexModulus, Field(discriminator="kind")
+        Network | FittedLaw | Interpolated | Ensemble | Equation | IndexModulus | Deep, Field(discriminator="kind")
     ]
     physical: bool = False
     """Whether the inputs' directions hold by construction. If not, each prediction is checked against them."""

@@ -44,8 +44,11 @@ def curves(
                 line(across, Varying(in_view[-1]), f"Pinned {label}", tint(colour(pin.model), 0.6), "solid", 1),
                 points(*spot, label, colour(pin.model), text=[label], mode="markers+text", textposition="top left"),
             ]
+    if model.evidence.readings_kept:
+        traces.append(
+            line(Varying(tested_at), Varying(shown(tested)), f"Nearest test ({model.evidence.kind})", GREY, "dot")
+        )
     traces += [
-        line(Varying(tested_at), Varying(shown(tested)), f"Nearest test ({model.evidence.kind})", GREY, "dot"),
         line(across, Varying(shown(own.prediction)), model.title, accent, "solid", 3),
         points(Varying(position[:, None]), Varying(shown(here.prediction[:, None])), "This case", accent, 11),
     ]

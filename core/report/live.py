@@ -15,6 +15,7 @@ import numpy as np
 from core.arrays import Array, significant
 from core.models.model import Input
 from core.quantities import CYCLES, Quantity, number
+from core.soil.index import made_possible
 
 _LOG_STEPS = np.array([1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8])
 DESIGN_CYCLES = 1e7
@@ -79,12 +80,12 @@ class Slider:
 
 
 def sweep_rows(sliders: Sequence[Slider]) -> dict[str, Array]:
-    """The cases of a scene: the current one, then each slider's steps in turn."""
+    """The cases of a scene: the current one, then each slider's steps in turn, with any sliders that it pushes along."""
+    now = {s.quantity.name: np.array([s.value]) for s in sliders}
+    sweeps = [(made_possible(now | {s.quantity.name: s.stops}, s.quantity.name), len(s.stops)) for s in sliders]
     return {
-        held.quantity.name: np.concatenate(
-            [[held.value], *(s.stops if s is held else np.full(len(s.stops), held.value) for s in sliders)]
-        )
-        for held in sliders
+        name: np.concatenate([now[name], *(np.broadcast_to(cases[name], count) for cases, count in sweeps)])
+        for name in now
     }
 
 

@@ -56,13 +56,7 @@ def index_scene(values: Mapping[str, float], layer: str, own: Mapping[str, Model
     model = load_model("ltpp-k-equations")
     sliders = [Slider.of(model.input(name), values[name], us) for name in index.PROPERTIES]
     sliders.append(Slider.between(WETTER, values[WETTER.name], -30, 20))
-    rows, first = sweep_rows(sliders), 1
-    for slider in sliders:  # the dragged slider pushes its neighbours, here as it will on release
-        block = slice(first, first := first + len(slider.stops))
-        for name, pushed in index.made_possible(
-            {name: x[block] for name, x in rows.items()}, slider.quantity.name
-        ).items():
-            rows[name][block] = pushed
+    rows = sweep_rows(sliders)
     ks, flags = estimated(rows, own)
     outputs = [
         output(

@@ -63,7 +63,7 @@ def scene(
     if model.output == STRAIN:
         outputs.append(_deformation(answer, rows[THICKNESS], us))
     outputs += [_companion(other, other.answer(cases), us) for other in others]
-    if not model.evidence.unpublished:
+    if model.evidence.readings_kept:
         outputs.append(_nearest(model, cases, nearest, us))
     charts = []
     if model.along:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.arrays import Array, Columns
+from core.arrays import Array, Columns, stacked
 from core.quantities import (
     CLAY,
     DENSITY,
@@ -12,7 +12,10 @@ from core.quantities import (
     MAX_DENSITY,
     MOISTURE,
     OPTIMUM,
+    P4,
+    P9,
     P10,
+    P12,
     P19,
     P40,
     P80,
@@ -23,6 +26,7 @@ from core.quantities import (
 )
 
 SIEVES_MM = {P200: 0.075, P80: 0.18, P40: 0.425, P10: 2.0, P19: 19.0}
+COARSE_SIEVES_MM = {f"pass_{mm}mm_pct": float(mm) for mm in (5, 10, 20, 40, 60)}
 PROPERTIES = (P19, P10, P40, P80, P200, LL, PI, MOISTURE, OPTIMUM, DENSITY, MAX_DENSITY, CLAY, SILT)
 _TYPICAL = {
     "Crushed stone base": (90, 38, 20, 13, 9, 20, 3, 6.5, 6.8, 132, 138, 3, 6),
@@ -61,26 +65,30 @@ def is_fine(soil: Columns) -> Array:
     return soil[P200] >= 50
 
 
+def _ordered(soil: Columns) -> list[tuple[list[str], str]]:
+    """Runs of the soil's properties in which none can be below the one before, and what it means if one is."""
+    sizes = sorted((mm, name) for name, mm in (SIEVES_MM | COARSE_SIEVES_MM | {P4: 4.75, P9: 9.5, P12: 12.5}).items())
+    runs = [([name for _, name in sizes], "more passes a finer sieve than a coarser one"), ([PI, LL], "PI is above LL")]
+    return [(present, cause) for names, cause in runs if len(present := [name for name in names if name in soil]) > 1]
+
+
 def made_possible(soil: Columns, moved: str) -> dict[str, Array]:
     """The soil with `moved` kept, and its neighbours pushed along: a grading stays monotone, and PI within LL."""
     found = dict(soil)
-    for rising in (list(SIEVES_MM), [PI, LL]):
+    for rising, _ in _ordered(soil):
         for position, name in enumerate(rising if moved in rising else ()):
             found[name] = (np.minimum if position < rising.index(moved) else np.maximum)(soil[name], soil[moved])
-    if moved in (CLAY, SILT):
-        other = SILT if moved == CLAY else CLAY
+    if moved in (CLAY, SILT) and (other := SILT if moved == CLAY else CLAY) in soil:
         found[other] = np.minimum(soil[other], np.maximum(100 - soil[moved], 0))
     return found
 
 
 def contradictions(soil: Columns) -> list[tuple[Array, str]]:
     """The cases that cannot be, with the cause. A missing value contradicts nothing."""
-    passing = np.stack(np.broadcast_arrays(*(soil[name] for name in SIEVES_MM)))
-    return [
-        (
-            np.asarray((passing < np.fmax.accumulate(passing) - 1e-6).any(axis=0)),
-            "more passes a finer sieve than a coarser one",
-        ),
-        (soil[PI] > soil[LL], "PI is above LL"),
-        (soil[CLAY] + soil[SILT] > 100 + 1e-6, "clay and silt add up to more than 100 %"),
-    ]
+    found = []
+    for names, cause in _ordered(soil):
+        values = stacked(soil, names)
+        found.append((np.asarray((values < np.fmax.accumulate(values, axis=-1) - 1e-6).any(axis=-1)), cause))
+    if CLAY in soil and SILT in soil:
+        found.append((soil[CLAY] + soil[SILT] > 100.5, "clay and silt add up to more than 100 %"))
+    return found

@@ -14,6 +14,7 @@ import pandas as pd
 from core.errors import InputError
 from core.lab.dataset import Dataset
 from core.learning import training
+from core.learning.deep.study import study
 from core.learning.method import Progress, Settings
 from core.learning.methods import method_named
 from core.models import files
@@ -39,6 +40,10 @@ def training_request(settings: Settings, hold_out: HoldOut | None, folds: int = 
 def comparison_request(entries: Mapping[str, Settings], hold_out: HoldOut, folds: int | None) -> dict[str, Any]:
     listed = {label: settings.model_dump(mode="json") for label, settings in entries.items()}
     return {"kind": "compare", "entries": listed, "hold_out": hold_out, "folds": folds}
+
+
+def study_request(settings: Settings) -> dict[str, Any]:
+    return training_request(settings, None) | {"kind": "timegan"}
 
 
 def job_for(space: Workspace, dataset: Dataset, request: dict[str, Any]) -> Job:
@@ -126,6 +131,8 @@ def carry_out(
 
 def _result(request: dict[str, Any], dataset: Dataset, reporter: _Reporter) -> dict[str, Any]:
     entries = {label: Settings(**entry) for label, entry in request["entries"].items()}
+    if request["kind"] == "timegan":
+        return study(dataset, entries["timegan"], reporter)
     if request["kind"] == "compare":
         return {
             "table": training.compare(dataset, entries, request["hold_out"], request["folds"], reporter).to_dict("list")

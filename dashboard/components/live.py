@@ -6,11 +6,13 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
+import numpy as np
 import streamlit as st
 import streamlit.components.v1 as components
 
 from core.report.live import at_row, chart, packed
 from core.report.style import Figure
+from core.soil.index import made_possible
 from dashboard.components.page import kept
 
 
@@ -33,21 +35,17 @@ def live(
     build: Callable[[], dict[str, Any]],
     values: MutableMapping[str, float],
     version: object,
-    moved_too: Callable[[str], object] | None = None,
 ) -> None:
-    """Show a scene. A released slider writes to `values`. The scene is built again only if `version` has changed.
-
-    `moved_too` is told each slider that was written, for sliders that push others along.
-    """
+    """Show a scene. A released slider writes to `values`. The scene is built again only if `version` has changed."""
 
     def moved() -> None:
         move = st.session_state[key].get("move") or {}
         st.session_state[f"{key} seen"] = move.get("count", 0)
         for name, value in move.get("values", {}).items():
-            if isinstance(value, int | float) and math.isfinite(value):
-                values[name] = float(value)
-                if moved_too:
-                    moved_too(name)
+            now = {s["name"]: np.array(values.get(s["name"], s["value"])) for s in scene["scene"]["sliders"]}
+            if name in now and isinstance(value, int | float) and math.isfinite(value):
+                pushed = made_possible(now | {name: np.array(value)}, name)
+                values.update({other: float(x) for other, x in pushed.items() if other == name or x != now[other]})
 
     scene = kept(f"{key} scene", version, lambda: packed(build()))
     mount, plotly = _component()

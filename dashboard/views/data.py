@@ -18,11 +18,13 @@ from core.quantities import (
     CYCLES,
     DEVIATOR,
     FRICTION,
+    GRAVITY,
     HEIGHT,
     MODULUS,
     MOISTURE,
     RESILIENT_STRAIN,
     STRAIN,
+    VOLUMETRIC_STRAIN,
     quantity,
 )
 from core.report import data_figures
@@ -52,10 +54,22 @@ def load(given: Upload) -> None:
     if len(parts) > len(sheets) and not st.toggle("Each column of strain is a specimen", value=True):
         parts = sheets
     confirmed = confirm_columns(
-        given.id, parts, choices, offer=[CONFINING, DEVIATOR, MOISTURE, COHESION, FRICTION, HEIGHT]
+        given.id, parts, choices, offer=[CONFINING, DEVIATOR, MOISTURE, COHESION, FRICTION, HEIGHT, GRAVITY]
     )
     if confirmed is None:
         return
+    if any(c.name == VOLUMETRIC_STRAIN for c in confirmed.confirmed.values()) and not all(
+        s.compression_positive for s in parts
+    ):
+        sign = st.radio(
+            "In this file, volumetric strain is … when a specimen swells",
+            ["negative", "positive"],
+            None,
+            horizontal=True,
+        )
+        if sign is None:
+            return
+        confirmed = replace(confirmed, dilation=sign)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Dataset name", sheets[0].file, max_chars=80, width=320)
         go = st.button("Load this data", type="primary", icon=":material/check:")
@@ -71,6 +85,13 @@ def plots(dataset: Dataset, us: bool) -> None:
     shown = [name for name in (STRAIN, AXIAL_STRAIN, RESILIENT_STRAIN, MODULUS) if name in dataset.numeric]
     if CYCLES not in dataset.numeric or not shown:
         st.info("This dataset has no readings against cycles. See its table and statistics.")
+        next_steps(
+            "triaxial_curves"
+            if AXIAL_STRAIN in shown
+            else "resilient_modulus"
+            if MODULUS in shown
+            else "discover_equations"
+        )
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         reading = st.selectbox("Reading", shown, format_func=lambda name: quantity(name).full, width=260)

@@ -57,14 +57,6 @@ def from_index(us: bool) -> None:
     for name, value in (next(iter(index.TYPICAL_SOILS.values())) | {WETTER.name: 0.0}).items():
         values.setdefault(name, value)
 
-    def push(moved: str) -> None:
-        values.update(
-            {
-                name: float(x)
-                for name, x in index.made_possible({n: np.array(v) for n, v in values.items()}, moved).items()
-            }
-        )
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
             "Start from a typical soil",
@@ -86,7 +78,7 @@ def from_index(us: bool) -> None:
     own = {mine[name].output: mine[name] for name in chosen}
     address.publish("soil", values)
     version = dict(values), layer, [model.digest for model in own.values()], us
-    live("soil live", lambda: modulus_figures.index_scene(values, layer, own, us), values, version, push)
+    live("soil live", lambda: modulus_figures.index_scene(values, layer, own, us), values, version)
     ks, _ = modulus_figures.estimated({name: np.array([value]) for name, value in values.items()}, own)
     broken = bool(np.isnan(list(ks.values())).any())
     with st.expander(

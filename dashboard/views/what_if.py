@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.quantities import GRAVEL_SAND
+from core.quantities import CONFINING, GRAVEL_SAND, SSR
 from core.report import what_if
 from core.report.scenario import Scenario
 from dashboard.components import address, models
@@ -10,6 +10,7 @@ from dashboard.components.grading import grading_calculator
 from dashboard.components.live import live
 from dashboard.components.page import header, switch
 from dashboard.components.pins import pin_button, pin_table, pinned
+from dashboard.components.strength import ssr_calculator
 
 
 @st.fragment
@@ -25,6 +26,8 @@ def layer(panel: str, title: str, default: str, thickness: float, us: bool) -> N
     log = st.session_state.get("axis", "Log N") == "Log N"
     version = model.digest, scenario.values, [m.digest for m in others], list(st.session_state["pins"]), us, log
     live(f"{panel} live", lambda: what_if.scene(scenario, others, pins, us, log), values, version)
+    if SSR in model.names and CONFINING in model.names:
+        ssr_calculator(panel, scenario, values, us)
     if GRAVEL_SAND in model.names:
         grading_calculator(panel, values)
     models.provenance(model)

@@ -152,8 +152,8 @@ def test_the_networks_gradient_and_its_stored_form(activation):
 def test_the_gaussian_process_gradient():
     examples = design(prepare(core.example("limestone")).task.thinned(32)[0]).examples
     kernel = candidates._Kernel(examples, flexible=True)
-    numeric = approx_fprime(kernel.prior + 0.1, lambda p: kernel.objective(p, examples.summary)[0], 1e-6)
-    assert kernel.objective(kernel.prior + 0.1, examples.summary)[1] == pytest.approx(numeric, abs=1e-3)
+    numeric = approx_fprime(kernel.prior + 0.1, lambda p: kernel.objective(p, examples.level)[0], 1e-6)
+    assert kernel.objective(kernel.prior + 0.1, examples.level)[1] == pytest.approx(numeric, abs=1e-3)
 
 
 def test_the_convergent_swarm_converges_and_the_papers_does_not():

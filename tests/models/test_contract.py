@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import core
+from core.soil.index import contradictions
 from core.lab import published
 from core.lab.files import File
 from core.learning.shipped import BUILDERS
@@ -20,7 +21,7 @@ each_model = pytest.mark.parametrize("model", MODELS.values(), ids=list(MODELS))
 def random_cases(model, count, reach=0.0):
     """Anywhere in its ranges or, for a model whose inputs constrain each other, round its own cases."""
     generator = np.random.default_rng(0)
-    if model.evidence.unpublished:
+    if contradictions(model.background):
         return pd.DataFrame(model.background).sample(
             count, replace=True, random_state=0, ignore_index=True
         ) * generator.uniform(0.9 - reach, 1, (count, 1))
@@ -59,7 +60,9 @@ def test_the_file_round_trips(model):
 
 
 @each_model
-def test_the_shipped_file_agrees_with_the_code(model):
+def test_the_shipped_file_agrees_with_the_code(model, request):
+    if model.name.startswith("karlsruhe"):
+        request.getfixturevalue("measured")
     cases = random_cases(model, 300)
     pd.testing.assert_frame_equal(
         model.predict(cases).iloc[:, :3],
