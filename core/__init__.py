@@ -11,6 +11,7 @@ Names are imported on first use, so that the command line starts at once.
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
 _HOMES = {
     "InputError": "errors",
     "Choices": "lab.mapping",
@@ -21,6 +22,10 @@ _HOMES = {
     "forecast": "learning.forecast",
     "train": "learning.training",
     "evaluate": "learning.training",
+    "load_section": "pavement.section",
+    "response": "pavement.stresses",
+    "rut_depth": "pavement.rutting",
+    "thinnest": "pavement.thickness",
     "Model": "models.model",
     "built_in_models": "models.files",
     "load_model": "models.files",

@@ -41,6 +41,8 @@ GRAVITY = "specific_gravity"
 VOID_RATIO, MEAN_STRESS = "void_ratio", "mean_stress_kpa"
 LARGEST, DIAMETER = "max_particle_size_mm", "specimen_diameter_mm"
 PEAK, E50, POISSON, DILATANCY = "peak_deviator_stress_kpa", "secant_modulus_mpa", "poisson", "dilatancy_angle_deg"
+X, Y, DEPTH = "x_mm", "y_mm", "z_mm"
+RUT = "rut_mm"
 
 LABELS = (SPECIMEN, MATERIAL, STAGE)
 """Columns that hold names, not numbers."""
@@ -230,6 +232,10 @@ _ALL = (
     Quantity(E50, "Secant modulus", "E50", "MPa", u.STRESS, 0, us_unit="ksi", typical=50),
     Quantity(POISSON, "Poisson's ratio", "ν"),
     Quantity(DILATANCY, "Dilatancy angle", "ψ", "°", u.ANGLE),
+    Quantity(X, "Offset", "x", "mm", u.LENGTH, us_unit="in", typical=200),
+    Quantity(Y, "Side offset", "y", "mm", u.LENGTH, us_unit="in", typical=200),
+    Quantity(DEPTH, "Depth", "z", "mm", u.LENGTH, us_unit="in", typical=200, spellings="profundidade|tiefe|深度"),
+    Quantity(RUT, "Rut depth", "", "mm", u.LENGTH, us_unit="in"),
     _percentage(LL, "Liquid limit", "LL", "wl|limite de liquidez|fließgrenze|液限", 1000),
     _percentage(PL, "Plastic limit", "PL", "limite de plasticidade|ausrollgrenze|塑限", 1000),
     _percentage(PI, "Plasticity index", "PI", "ip|plastic index|índice de plasticidade|plastizitätszahl|塑性指数", 1000),

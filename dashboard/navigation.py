@@ -6,6 +6,7 @@ from streamlit.navigation.page import StreamlitPage
 PAGES = {
     "": [
         ("what_if", "What-if", "tune"),
+        ("pavement", "Pavement", "layers"),
         ("explain", "Explain", "insights"),
         ("batch", "Batch", "table_rows"),
     ],

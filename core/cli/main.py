@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from core.cli import analysing, learning, predicting, serving
+from core.cli import analysing, designing, learning, predicting, serving
 from core.cli.common import tell
 from core.errors import InputError
 
@@ -23,6 +23,7 @@ class _Commands(TyperGroup):
 app = typer.Typer(cls=_Commands, add_completion=False, pretty_exceptions_enable=False)
 _COMMANDS: list[Callable[..., None]] = [serving.serve, predicting.models, predicting.predict, predicting.explain]
 _COMMANDS += [analysing.read, analysing.fit, analysing.forecast, learning.train, learning.evaluate]
+_COMMANDS += [designing.response, designing.design]
 for command in _COMMANDS:
     app.command()(command)
 

@@ -77,7 +77,7 @@ def recognise(header: str) -> Meaning | None:
     name, unit = split_unit(header)
     bare = _BRACKETS.sub("", name).strip()
     for q in _named(name):
-        if len(key(name)) == 1 and unit is None and name != q.symbol and key(name) not in "nqw":
+        if len(key(name)) == 1 and unit is None and name != q.symbol and key(name) not in "nqwxyz":
             continue  # E is a modulus, and F a force
         if unit is None or unit in q.units:
             exact = name == q.symbol or key(name) in (key(_stem(q)), key(q.label))

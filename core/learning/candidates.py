@@ -137,10 +137,7 @@ def process(examples: Examples, seed: int, progress: Progress, flexible: bool = 
     for _ in range(5 * bool(own.size)):
         slopes = member.coefficients(x)[1]
         added += 0.7 * (weighted(own, softplus(slopes, _SOFTNESS) - slopes) - added)
-        member = Process(
-            **{name: getattr(member, name) for name in Process.model_fields}
-            | {"duals": cho_solve(root, target - added)}
-        )
+        member = member.changed(duals=cho_solve(root, target - added))
     return member
 
 

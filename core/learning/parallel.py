@@ -1,5 +1,6 @@
 """Independent pieces of work, through joblib. The results do not depend on how many workers there are."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import cache
@@ -9,6 +10,8 @@ import joblib
 from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
+# joblib takes a worker that has loaded torch for one that leaks, and replaces it. Nothing is lost.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
 _inside: ContextVar[bool] = ContextVar("inside", default=False)
 
 

@@ -67,8 +67,7 @@ def limestone_network() -> Model:
     )
     slack = {SSR: 0.005}  # Table 2 rounds σd, so the SSR of a tested case can land just outside
     regression = limestone_uiuc()
-    return _changed(
-        regression,
+    return regression.changed(
         name="limestone-published-ann",
         title="Limestone, published network",
         family="network",
@@ -177,10 +176,6 @@ def ltpp_equations() -> Model:
             basis="From the published mean errors (k1 163, k2 0.10, k3 0.40), taken as normal and independent. Not calibrated.",
         ),
     )
-
-
-def _changed(model: Model, **changes: object) -> Model:
-    return Model.model_validate(dict(model) | changes)
 
 
 def _columns(rows: pd.DataFrame, names: list[str]) -> dict[str, Array]:

@@ -15,7 +15,6 @@ from core.learning import published
 from core.learning.deep.study import study
 from core.learning.method import Progress, Settings
 from core.learning.training import train
-from core.models.evidence import Evidence
 from core.models.files import SHIPPED, STUDY, to_json
 from core.models.model import Input, Model
 from core.quantities import AXIAL_STRAIN, CONFINING, DEVIATOR, MOISTURE, VOLUMETRIC_STRAIN, quantity
@@ -51,12 +50,12 @@ def _karlsruhe(name: str, title: str, target: str) -> Builder:
         )
         tests = [
             test.model_copy(
-                update={"readings": significant(model.evaluate({**test.conditions, AXIAL_STRAIN: test.along}), 3)}
+                update={"readings": significant(model.answer({**test.conditions, AXIAL_STRAIN: test.along}).prediction, 3)}
             )
             for test in model.evidence.tests
         ]
-        evidence = Evidence(**dict(model.evidence) | {"tests": tests, "readings_kept": False})
-        return Model(**dict(model) | {"name": name, "title": title, "evidence": evidence})
+        evidence = model.evidence.changed(tests=tests, readings_kept=False)
+        return model.changed(name=name, title=title, evidence=evidence)
 
     return build
 

@@ -1,6 +1,6 @@
 """What the parts of a model file share."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
@@ -12,6 +12,10 @@ class Part(BaseModel):
     """Immutable, with no unknown field and no number that is not finite."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def changed(self, **changes: Any) -> Self:
+        """A checked copy, which keeps nothing that was worked out from the old values."""
+        return type(self)(**{name: getattr(self, name) for name in self.model_fields_set} | changes)
 
 
 def _array(dimensions: int) -> PlainValidator:

@@ -7,7 +7,7 @@ differs between those rows is wrapped in `Varying`. The browser only looks rows 
 import base64
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,12 @@ class Slider:
     us: bool = False
     log: bool = False
     tested: tuple[float, float] | None = None
+    swept: bool = True
+    """Whether the scene has a row for each of its steps."""
+
+    def on_release(self) -> "Slider":
+        """For a slider whose steps cost too much to work out ahead."""
+        return replace(self, swept=False)
 
     @classmethod
     def between(cls, quantity: Quantity, value: float, low: float, high: float, us: bool = False) -> "Slider":
@@ -74,6 +80,7 @@ class Slider:
             "value": self.value,
             "stops": self.stops.tolist(),
             "log": self.log,
+            "swept": self.swept,
             "tested": self.tested,
             "ends": [number(end * factor) for end in self.stops[[0, -1]]],
         }
@@ -82,7 +89,9 @@ class Slider:
 def sweep_rows(sliders: Sequence[Slider]) -> dict[str, Array]:
     """The cases of a scene: the current one, then each slider's steps in turn, with any sliders that it pushes along."""
     now = {s.quantity.name: np.array([s.value]) for s in sliders}
-    sweeps = [(made_possible(now | {s.quantity.name: s.stops}, s.quantity.name), len(s.stops)) for s in sliders]
+    sweeps = [
+        (made_possible(now | {s.quantity.name: s.stops}, s.quantity.name), len(s.stops)) for s in sliders if s.swept
+    ]
     return {
         name: np.concatenate([now[name], *(np.broadcast_to(cases[name], count) for cases, count in sweeps)])
         for name in now

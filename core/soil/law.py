@@ -55,6 +55,11 @@ class Law:
         return [coefficient.name for coefficient in self.coefficients]
 
     @property
+    def equation(self) -> str:
+        """In LaTeX."""
+        return f"{'_'.join(quantity(self.output).symbol)} = {self.latex}"
+
+    @property
     def units(self) -> str:
         """All that is needed to use the coefficients elsewhere."""
         out = quantity(self.output)

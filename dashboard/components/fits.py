@@ -11,7 +11,7 @@ def fit_summary(fit: Fit) -> None:
     law = fit.law
     left, right = st.columns(2)
     with left:
-        st.latex(rf"{'_'.join(quantity(law.output).symbol)} = {law.latex}")
+        st.latex(law.equation)
         table = fit.table()
         table["Value"] = [number(value, 4) for value in fit.values]
         table["Standard error"] = [number(error, 2) for error in fit.errors]

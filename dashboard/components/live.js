@@ -102,14 +102,14 @@ class Panel {
   row() {
     let row = 0;
     let first = 1;
-    for (const { name, value, stops } of this.scene.sliders) {
+    for (const { name, value, stops, swept } of this.scene.sliders) {
       const now = this.moves.get(name)?.value ?? value;
       if (!close(now, value)) {
         const step = stops.findIndex((stop) => close(now, stop));
-        if (row || step < 0) return null;
+        if (row || step < 0 || !swept) return null;
         row = first + step;
       }
-      first += stops.length;
+      if (swept) first += stops.length;
     }
     return row;
   }

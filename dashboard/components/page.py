@@ -9,6 +9,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.quantities import LABELS, QUANTITIES, quantity
+from core.report.document import Document
 from core.report.tables import EXCEL_ROWS, csv_bytes, excel_bytes
 
 SHOWN_ROWS = 5000
@@ -113,6 +114,12 @@ def download_later(stem: str, build: Callable[[], pd.DataFrame], label: str = "D
         download(f"{label} CSV", f"{stem}.csv", lambda: csv_bytes(build()))
         if excel:
             download(f"{label} Excel", f"{stem}.xlsx", lambda: excel_bytes({"Rutlab": build()}))
+
+
+def report(stem: str, build: Callable[[], Document]) -> None:
+    with st.container(horizontal=True):
+        download("Report (HTML, prints to PDF)", f"{stem}-report.html", lambda: build().html())
+        download("Report (Excel)", f"{stem}-report.xlsx", lambda: build().excel())
 
 
 def download(label: str, file_name: str, content: Callable[[], bytes | str]) -> None:

@@ -10,10 +10,11 @@ from core.learning import task
 from core.models.model import Model
 from core.quantities import SPECIMEN, quantity
 from core.report import training_figures as figures
+from core.report.reports import training_report
 from core.workspace import work
 from dashboard.components import models
 from dashboard.components.live import show
-from dashboard.components.page import kept, literal, notes
+from dashboard.components.page import kept, literal, notes, report
 from dashboard.components.visitor import workspace
 
 
@@ -54,7 +55,7 @@ def verdict(model: Model) -> None:
             )
 
 
-def training_result(result: dict[str, Any]) -> None:
+def training_result(dataset: Dataset, result: dict[str, Any]) -> None:
     model, rows, traces = (
         kept("trained", result["key"], lambda: work.model_in(result)),
         work.table_in(result),
@@ -67,6 +68,7 @@ def training_result(result: dict[str, Any]) -> None:
         models.saved(saved)
     notes(model.card.notes)
     st.dataframe(figures.score_table(model), hide_index=True, alt="Scores")
+    report("training", lambda: training_report(dataset, model, rows))
     left, right = st.columns(2)
     with left:
         show("Parity", figures.parity(model, rows))

@@ -10,12 +10,23 @@ from core.learning.forecast import forecast, forecast_curve, last_stages
 from core.learning.law_models import law_model
 from core.quantities import CYCLES, MATERIAL, SPECIMEN, STAGE, STRAIN, quantity
 from core.report import data_figures, fit_figures
+from core.report.reports import laws_report
 from core.soil.laws import LAWS
 from core.soil.shakedown import RANGES
 from dashboard.components import datasets, models
 from dashboard.components.fits import fit_summary
 from dashboard.components.live import live, show
-from dashboard.components.page import download_later, downloads, header, kept, lazy_tabs, next_steps, notes, table
+from dashboard.components.page import (
+    download_later,
+    downloads,
+    header,
+    kept,
+    lazy_tabs,
+    next_steps,
+    notes,
+    report,
+    table,
+)
 
 TITLES = {name: law.title for name, law in LAWS.items()}
 
@@ -53,9 +64,8 @@ def laws(dataset: Dataset, across: bool) -> None:
     rows = dataset.require([*fit.law.inputs, STRAIN], "The plot")
     if across:
         rows = dict(fitting.by_material(rows, pooled))[subject[0]]
-    for column, title, picture in zip(
-        st.columns(2), ("Readings and law", "Residuals"), fit_figures.fitted_curves(fit, rows), strict=True
-    ):
+    charts = dict(zip(("Readings and law", "Residuals"), fit_figures.fitted_curves(fit, rows), strict=True))
+    for column, (title, picture) in zip(st.columns(2), charts.items(), strict=True):
         with column:
             show(title, picture)
     if across:
@@ -68,6 +78,7 @@ def laws(dataset: Dataset, across: bool) -> None:
     st.dataframe(fit_figures.ranking_table(ranking, TITLES), hide_index=True, alt="Laws by late-cycle error")
     notes(found.notes)
     download_later("coefficients", found.table, "Coefficients as")
+    report("laws", lambda: laws_report(dataset, found, fit, charts))
 
 
 def ranges(dataset: Dataset) -> None:
@@ -137,4 +148,4 @@ lazy_tabs(
         "Forecast": lambda: ahead(dataset),
     },
 )
-next_steps("train", "what_if")
+next_steps("train", "what_if", "pavement")

@@ -13,6 +13,7 @@ from dashboard.components import address, datasets, models
 from dashboard.components.fits import fit_summary
 from dashboard.components.live import live, show
 from dashboard.components.page import download_later, header, kept, lazy_tabs, literal, next_steps, notes
+from dashboard.components.sections import offer_stiffness
 
 TITLES = {law.name: law.title for law in modulus.MODULUS_LAWS}
 
@@ -37,6 +38,12 @@ def from_test(us: bool) -> None:
             "Use the constrained fit", on_click=st.session_state.update, args=({"modulus law": "mepdg-constrained"},)
         )
     fit_summary(fit)
+    if fit.law.name.startswith("mepdg") and not np.isnan(fit.errors).any():
+        offer_stiffness(
+            f"{subject[0]} (fitted to {dataset.kind} data)",
+            fit.values.tolist(),
+            "measured" if dataset.kind == "measured" else "typed",
+        )
     states = kept(
         "modulus states",
         dataset.digest,
@@ -81,6 +88,10 @@ def from_index(us: bool) -> None:
     live("soil live", lambda: modulus_figures.index_scene(values, layer, own, us), values, version)
     ks, _ = modulus_figures.estimated({name: np.array([value]) for name, value in values.items()}, own)
     broken = bool(np.isnan(list(ks.values())).any())
+    if not broken:
+        offer_stiffness(
+            f"Index properties, class {index.aashto_class(values)}", [k.item() for k in ks.values()], "correlated"
+        )
     with st.expander(
         "No answer? Use the CBR correlation, or your own equation", expanded=broken, icon=":material/alt_route:"
     ):
@@ -97,4 +108,4 @@ def from_index(us: bool) -> None:
 
 us = header("Resilient modulus", "Get k1, k2 and k3: fit them to a test, or estimate them from index properties.")
 lazy_tabs("task", {"From index properties": lambda: from_index(us), "From a modulus test": lambda: from_test(us)})
-next_steps("discover_equations")
+next_steps("pavement", "discover_equations")

@@ -50,7 +50,7 @@ def one_model(dataset: Dataset, base: Settings, hold_out: HoldOut, folds: int) -
     method = st.selectbox("Method", list(TITLES), format_func=TITLES.__getitem__, key="method", bind="query-params")
     settings = settings_of(**base.model_dump() | {"method": method} | options_of(method, len(base.inputs)))
     if result := jobs.run("train", "Train", dataset, work.training_request(settings, hold_out, folds)):
-        training_result(result)
+        training_result(dataset, result)
 
 
 def comparison(result: dict[str, Any] | None) -> None:

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 import core
-from core.soil.index import contradictions
 from core.lab import published
 from core.lab.files import File
 from core.learning.shipped import BUILDERS
 from core.models.files import from_json, to_json
+from core.soil.index import contradictions
 
 MODELS = core.built_in_models()
 UIUC = MODELS["limestone-uiuc"]

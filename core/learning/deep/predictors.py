@@ -57,7 +57,7 @@ def trained(start: Deep, data: Specimens, rate: float, steps: int, seed: int) ->
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
-    return Deep(**dict(start) | {"weights": {name: values.detach().cpu().numpy() for name, values in weights.items()}})
+    return start.changed(weights={name: values.detach().cpu().numpy() for name, values in weights.items()})
 
 
 def searched(architecture: Architecture, real: Specimens, steps: int, seed: int) -> tuple[int, float]:

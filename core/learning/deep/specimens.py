@@ -50,6 +50,11 @@ class Specimens:
         return self[order[count:]], self[order[:count]]
 
     @property
+    def whole(self) -> "Specimens":
+        """Those whose tests reached the last point."""
+        return self[np.flatnonzero(np.isfinite(self.curves).all(axis=1))]
+
+    @property
     def sieves(self) -> list[int]:
         """The positions of the grading's features, finest first."""
         return [self.names.index(name) for name in COARSE_SIEVES_MM if name in self.names]

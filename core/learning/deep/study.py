@@ -35,9 +35,7 @@ def study(dataset: Dataset, settings: Settings, progress: Progress) -> dict[str,
         "table": table,
         "quality": runs[0][1],
         "target": task.target,
-        "data": dataset.kind,
-        "digest": dataset.digest,
-    }
+        "data": dataset.kind}
 
 
 def _run(specimens: Specimens, seed: int, steps: int) -> tuple[list[dict[str, Any]], dict[str, Any]]:
@@ -54,11 +52,8 @@ def _run(specimens: Specimens, seed: int, steps: int) -> tuple[list[dict[str, An
             rows.append({"architecture": architecture, "regime": regime, "seed": seed, "mae": mae, "r2": r2})
             if architecture == "dnn" and regime in ("real", "generated"):
                 importances[regime] = _importance(network, real if regime == "real" else generated)
-    curves = {
-        name: significant(np.nan_to_num(part.curves[:40], nan=1e30), 4).tolist()
-        for name, part in (("real", real), ("generated", generated))
-    }
-    curves = {name: [[value for value in row if value < 1e29] for row in rows_] for name, rows_ in curves.items()}
+    shown = {"real": real.curves[:40], "generated": generated.curves[:40]}
+    curves = {name: [significant(row[np.isfinite(row)], 4).tolist() for row in part] for name, part in shown.items()}
     return rows, {"importance": importances, "curves": curves, "copies": copies(real, generated)}
 
 
@@ -85,7 +80,7 @@ def copies(real: Specimens, generated: Specimens) -> dict[str, float]:
     """How near generated specimens come to the training ones, in features and curve together."""
     from scipy.spatial import KDTree
 
-    real = real[np.isfinite(real.curves).all(axis=1)]
+    real = real.whole
     size = (
         np.r_[real.features.std(axis=0) * len(real.names) ** 0.5, np.full(50, real.curves.std(axis=0).mean() * 50**0.5)]
         + 1e-12

@@ -100,7 +100,7 @@ class TimeGan:
 
 def generate(real: Specimens, count: int, steps: int, seed: int, progress: Progress) -> Specimens:
     """Train on the whole curves among `real`, in the paper's three phases, and draw `count` valid specimens."""
-    real = real[np.isfinite(real.curves).all(axis=1)]
+    real = real.whole
     if len(real) < LEAST // 2:
         raise InputError(f"TimeGAN needs tests that reach 15 % axial strain, and only {len(real)} do.")
     torch.manual_seed(seed)

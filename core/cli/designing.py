@@ -1,0 +1,71 @@
+"""`rutlab response` and `design`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.cli.common import Reading, reads_files, show, tell
+from core.errors import InputError
+
+SectionFile = Annotated[Path, typer.Argument(metavar="SECTION.toml", help="The load and the layers.")]
+
+
+@reads_files
+def response(
+    section: SectionFile,
+    reading: Reading,
+    points: Annotated[Path, typer.Argument(help="A table of x_mm, y_mm and z_mm.")],
+) -> None:
+    """Give the stresses, strains and deflection that the wheels cause at each point. Compression is positive."""
+    from core.lab.tidy import read_cases
+    from core.pavement import stresses
+    from core.pavement.section import load_section
+    from core.quantities import DEPTH, X, Y
+
+    loaded, table = load_section(section), read_cases(points, [X, Y, DEPTH], reading.choices())
+    tell(
+        table.notes
+        + [
+            f"The points have no {name}, so it is taken as 0."
+            for name in (X, Y)
+            if name not in table.frame and DEPTH in table.frame
+        ]
+    )
+    show(stresses.response(loaded, table.frame))
+
+
+def design(
+    section: SectionFile,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report, as .html or .xlsx.")] = None,
+    thinnest: Annotated[
+        str | None, typer.Option(metavar="LAYER", help="First make this layer as thin as the limit allows.")
+    ] = None,
+) -> None:
+    """Give the rut depth of each layer against traffic."""
+    from core.models.files import load_model
+    from core.pavement import thickness
+    from core.pavement.rutting import CAVEATS, rut_depth
+    from core.pavement.section import load_section
+    from core.report import pavement_report as reporting
+    from core.workspace import disk
+    from core.workspace.store import Workspace, home
+
+    if report and report.suffix.lower() not in (".html", ".htm", ".xlsx"):
+        raise InputError("A report's file name ends in .html or .xlsx. For a PDF, print the HTML from a browser.")
+    loaded, more, models = load_section(section), [], {}
+    for name in filter(None, (layer.model for layer in loaded.layer)):
+        beside = section.parent / name
+        models[name] = Workspace(home()).models().get(name) or load_model(beside if beside.is_file() else name)
+    if thinnest:
+        search = thickness.thinnest(loaded, thinnest, models)
+        more.append(reporting.thickness_part(search, loaded, thinnest))
+        tell(more[0].text)
+        if search.thickness:
+            loaded = loaded.with_layer(loaded.index(thinnest), thickness_mm=search.thickness)
+    found = rut_depth(loaded, models)
+    if report:
+        document = reporting.pavement_report(found, more=tuple(more))
+        disk.write(report, document.excel() if report.suffix.lower() == ".xlsx" else document.html())
+    show(found.table())
+    tell([reporting.verdict(found), reporting.subgrade_check(found), *found.flags, *CAVEATS])

@@ -1,0 +1,206 @@
+"""Rut depth in the unbound layers against traffic, from material models and from the MEPDG's field model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Array
+from core.errors import InputError
+from core.models.files import built_in_models
+from core.models.model import Model
+from core.pavement.field_models import mepdg_ratio, subgrade_life
+from core.pavement.materials import Material, material_of
+from core.pavement.section import Section
+from core.pavement.stresses import Slices, State, Structure
+from core.soil.hardening import mixed
+from core.soil.stress import shear_stress_ratio
+
+TOTAL = "Total"
+CAVEATS = (
+    "Rutting of the asphalt, and of any other bound layer, is not included.",
+    "A laboratory model only ranks options until it has a field shift factor.",
+)
+_CYCLES = np.geomspace(1, 1e12, 49)
+_Z90 = NormalDist().inv_cdf(0.95)
+
+
+@dataclass(frozen=True)
+class LayerRut:
+    """Depths are rows of the estimate and its 90 % bounds, with a column for each traffic. NaN where there is none."""
+
+    name: str
+    mepdg: Array
+    confining: Array
+    deviator: Array
+    """A row for each load and season, a column for each sublayer."""
+    strength: tuple[float, float] | None
+    material: Material | None = None
+    modelled: Array | None = None
+    uses_model: bool = False
+    failed: bool = False
+    flags: list[str] = field(default_factory=list)
+
+    @property
+    def depth(self) -> Array:
+        """The headline."""
+        return (self.modelled if self.uses_model and self.modelled is not None else self.mepdg) * (
+            np.nan if self.failed else 1
+        )
+
+    @property
+    def basis(self) -> str:
+        return "failure" if self.failed else self.material.model.title if self.uses_model and self.material else "MEPDG"
+
+
+@dataclass(frozen=True)
+class Rutting:
+    section: Section
+    traffic: Array
+    layers: list[LayerRut]
+    subgrade_life: float
+    slices: Slices
+    states: list[State]
+
+    @property
+    def total(self) -> Array:
+        """The layers' bounds are added, as if their errors all went the same way."""
+        return np.sum([layer.depth for layer in self.layers], axis=0)
+
+    @property
+    def at_reliability(self) -> Array:
+        middle, _, upper = self.total
+        return middle * (upper / middle) ** (NormalDist().inv_cdf(self.section.design.reliability_pct / 100) / _Z90)
+
+    @property
+    def now(self) -> int:
+        """The column of the design traffic."""
+        return int(np.searchsorted(self.traffic, self.section.design.cycles))
+
+    @property
+    def passes(self) -> bool:
+        return bool(self.at_reliability[self.now] <= self.section.design.rut_limit_mm)
+
+    @property
+    def flags(self) -> list[str]:
+        return [f"{layer.name}: {flag}." for layer in self.layers for flag in layer.flags]
+
+    def table(self, columns: Array | None = None) -> pd.DataFrame:
+        """Each layer and their total, at every tenfold of traffic up to the design traffic."""
+        if columns is None:
+            columns = np.flatnonzero(
+                np.isin(self.traffic[: self.now + 1], [*10.0 ** np.arange(11), self.traffic[self.now]])
+            )
+        nothing = np.full_like(self.total, np.nan)
+        parts = [
+            (r.name, r.depth, r.basis, r.mepdg, nothing if r.modelled is None else r.modelled, r.flags)
+            for r in self.layers
+        ]
+        parts.append(
+            (TOTAL, self.total, "", np.sum([p[3] for p in parts], axis=0), np.sum([p[4] for p in parts], axis=0), [])
+        )
+        rows = [
+            (self.traffic[i], name, *depth[:, i], basis, mepdg[0, i], modelled[0, i], "; ".join(flags))
+            for i, (name, depth, basis, mepdg, modelled, flags) in product(columns, parts)
+        ]
+        return pd.DataFrame(
+            rows,
+            columns=[
+                "cycles",
+                "layer",
+                "rut_mm",
+                "lower_mm",
+                "upper_mm",
+                "basis",
+                "mepdg_mm",
+                "material_model_mm",
+                "flags",
+            ],
+        )
+
+
+def rut_depth(section: Section, models: Mapping[str, Model] | None = None, traffic: Array | None = None) -> Rutting:
+    """`models` are those that the layers name; by default, the built-in ones."""
+    design = section.design
+    traffic = np.unique(
+        np.r_[np.outer(10.0 ** np.arange(8), [1, 2, 5]).ravel() if traffic is None else traffic, design.cycles]
+    )
+    states, cases, start = list[State](), list[tuple[float, float]](), None
+    for axle in section.axle:
+        structure = Structure(section, axle.load_factor)
+        for season in section.season:
+            wetter = season.saturation_change_pct + design.saturation_change_pct
+            states.append(structure.state(wetter, start))
+            cases.append((axle.share * season.share, wetter))
+            start = states[-1].moduli
+    shares, wetness = np.array(cases).T
+    shares, slices = shares / shares.sum(), structure.slices
+    layers = [
+        _layer(
+            section, i, slices, states, shares, wetness, traffic, material_of(section, i, models or built_in_models())
+        )
+        for i in range(len(section.layer))
+        if section.kind(i) != "bound"
+    ]
+    if not layers:
+        raise InputError("The section has no unbound layer, so there is nothing to rut.")
+    life = 1 / (shares @ (1 / subgrade_life(np.array([state.subgrade_strain for state in states]))))
+    return Rutting(section, traffic, layers, float(life), slices, states)
+
+
+def _layer(
+    section: Section,
+    index: int,
+    slices: Slices,
+    states: list[State],
+    shares: Array,
+    wetness: Array,
+    traffic: Array,
+    material: Material | None,
+) -> LayerRut:
+    layer, design, own = section.layer[index], section.design, np.flatnonzero(slices.owner[:-1] == index)
+    thickness = slices.thickness[own]
+    confining, deviator, total, strain = (
+        np.array([getattr(state, name)[own] for state in states])
+        for name in ("confining", "deviator", "total_deviator", "vertical_strain")
+    )
+
+    def summed(curves: Array, cycles: Array = _CYCLES) -> Array:
+        """From strains by case, sublayer and cycle."""
+        return thickness @ np.array([mixed(cycles, curves[:, i], shares, traffic) for i in range(len(own))])
+
+    k = design.k_subgrade if section.kind(index) == "subgrade" else design.k_granular
+    # Moisture acts through the modulus alone: at a given strain, this model would rut less when wetter.
+    field_rut = summed(k * strain[..., None] * mepdg_ratio(_CYCLES, section.moisture(index)))
+    mepdg = field_rut * np.exp(_Z90 * design.mepdg_scatter * np.array([0, -1, 1]))[:, None]
+    strength = material.strength if material else None
+    if layer.cohesion_kpa is not None and layer.friction_angle_deg is not None:
+        strength = layer.cohesion_kpa, layer.friction_angle_deg
+    flags, failed = [], False
+    if strength is None:
+        flags.append("its strength is not given, so it is not checked for failure")
+    elif (
+        ratio := float(shear_stress_ratio(total.clip(min=0), confining + 1e-9, strength[0] + 1e-9, strength[1]).max())
+    ) >= 1:
+        failed = True
+        flags.append(
+            f"at or past shear failure (SSR {ratio:.2f}), so it has no rut depth; strengthen it or cover it more"
+        )
+    name = section.names[index]
+    if material is None or failed:
+        return LayerRut(
+            name, mepdg * (np.nan if failed else 1), confining, deviator, strength, material, failed=failed, flags=flags
+        )
+    verdict = material.at(confining, deviator, wetness, _CYCLES, design.cycles, shares[:, None] * thickness)
+    modelled = None
+    if verdict.strains is not None:
+        modelled = layer.shift_factor * np.array([summed(band / 100, verdict.cycles) for band in verdict.strains])
+        modelled[:, (traffic < verdict.cycles[0]) | (traffic > verdict.cycles[-1])] = np.nan
+    wanted = design.basis == "material" or (design.basis == "supported" and verdict.supported)
+    uses = wanted and modelled is not None
+    flags += verdict.flags + ["the MEPDG model is its headline"] * (not uses and design.basis != "mepdg")
+    flags += ["the material model has no field shift factor"] * (uses and "shift_factor" not in layer.model_fields_set)
+    return LayerRut(name, mepdg, confining, deviator, strength, material, modelled, uses, flags=flags)

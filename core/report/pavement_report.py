@@ -1,0 +1,173 @@
+"""The report on a section of road."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from core.models.parts import Part as Record
+from core.pavement.rutting import CAVEATS, Rutting
+from core.pavement.section import Section
+from core.pavement.stresses import TENSION_RULE
+from core.pavement.thickness import Search
+from core.quantities import number, quantity
+from core.report import pavement_figures as figures
+from core.report.document import Document, Part
+from core.report.pavement_figures import RUT
+from core.report.reports import model_card
+from core.soil.modulus import MEPDG
+
+LABELS = {
+    "pressure_kpa": ("Tyre pressure", "kPa"), "radius_mm": ("Contact radius", "mm"), "wheels_mm": ("Wheel centres", "mm"),
+    "cycles": ("Design traffic", "cycles"), "rut_limit_mm": ("Rut limit", "mm"), "reliability_pct": ("Reliability", "%"),
+    "saturation_change_pct": ("Saturation above optimum", "%"), "basis": ("Headline model", ""),
+    "k_granular": ("MEPDG k, granular", ""), "k_subgrade": ("MEPDG k, subgrade", ""), "mepdg_scatter": ("MEPDG scatter", ""),
+    "subgrade_depth_mm": ("Subgrade depth summed", "mm"), "refinement": ("Sublayer refinement", ""),
+    "load_factor": ("Load factor", ""), "share": ("Share", ""), "name": ("Name", ""), "kind": ("Kind", ""),
+    "thickness_mm": ("Thickness", "mm"), "poisson": ("Poisson's ratio", ""), "modulus_mpa": ("Modulus", "MPa"),
+    "cbr_pct": ("CBR", "%"), "k1": ("k1", ""), "k2": ("k2", ""), "k3": ("k3", ""), "origin": ("Stiffness is", ""),
+    "unit_weight_kn_m3": ("Unit weight", "kN/m³"), "k0": ("K0", ""), "residual_stress_kpa": ("Residual stress", "kPa"),
+    "moisture_pct": ("Moisture", "%"), "fine": ("Fine-grained", ""), "cohesion_kpa": ("Cohesion", "kPa"),
+    "friction_angle_deg": ("Friction angle", "°"), "shift_factor": ("Field shift factor", ""),
+}  # fmt: skip
+"""Each key of a section file, as people read it."""
+_STIFFNESS = ("modulus_mpa", "k1", "k2", "k3", "cbr_pct")
+_FOR_BOUND = ("kind", "thickness_mm", "poisson", "modulus_mpa")
+
+
+def _inputs(found: Rutting) -> Iterator[tuple[str, str, object, str, str]]:
+    section, materials = found.section, {layer.name: layer.material for layer in found.layers}
+
+    def rows(
+        place: str, record: Record, settled: Mapping[str, object], keys: tuple[str, ...] = tuple(LABELS)
+    ) -> Iterator[tuple]:
+        for key in type(record).model_fields:
+            value = settled.get(key, getattr(record, key))
+            if key in keys and key not in ("name", "origin") and value is not None:
+                origin = (
+                    getattr(record, "origin", "")
+                    if key in _STIFFNESS
+                    else "typed"
+                    if key in record.model_fields_set
+                    else "default"
+                )
+                yield (
+                    place,
+                    LABELS[key][0],
+                    value if isinstance(value, float | int | str) else str(value),
+                    LABELS[key][1],
+                    origin,
+                )
+
+    yield from rows("Load", section.load, {})
+    yield from rows("Design", section.design, {})
+    for count, axle in enumerate(section.axle, 1):
+        yield from rows(f"Axle {count}", axle, {})
+    for season in section.season:
+        yield from rows(f"Season: {season.name}", season, {})
+    for i, (name, layer) in enumerate(zip(section.names, section.layer, strict=True)):
+        settled = {
+            "kind": section.kind(i),
+            "moisture_pct": section.moisture(i),
+            "fine": "yes" if section.is_fine(i) else "no",
+        }
+        yield from rows(name, layer, settled, _FOR_BOUND if section.kind(i) == "bound" else tuple(LABELS))
+        if layer.cbr_pct is not None:
+            yield name, "Modulus, from CBR", layer.fixed_modulus, "MPa", "correlated"
+        material = materials.get(name)
+        for key, value in material.values.items() if material else ():
+            if getattr(layer, key, None) is None:
+                yield (
+                    name,
+                    f"Model input: {quantity(key).full}",
+                    value,
+                    quantity(key).unit,
+                    "typed" if key in layer.inputs else "the model's own",
+                )
+
+
+def verdict(found: Rutting, us: bool = False) -> str:
+    design, (middle, lower, upper) = found.section.design, found.total[:, found.now]
+    if failed := [layer.name for layer in found.layers if layer.failed]:
+        return f"{' and '.join(failed)}: at or past shear failure. The section has no rut depth, and does not meet the limit."
+    return (
+        f"After {number(design.cycles)} cycles the unbound layers rut {RUT.result(middle, us, 2)} (90 % interval "
+        f"{RUT.between(lower, upper, us)}). At {design.reliability_pct:g} % reliability that is "
+        f"{RUT.result(found.at_reliability[found.now], us)}, which {'meets' if found.passes else 'does not meet'} the limit of "
+        f"{RUT.text(design.rut_limit_mm, us)}."
+    )
+
+
+def subgrade_check(found: Rutting) -> str:
+    passes = "passes" if found.subgrade_life >= found.section.design.cycles else "fails"
+    return (
+        f"The Asphalt Institute's subgrade check {passes}: it allows {figures.cycles_text(found.subgrade_life)} cycles."
+    )
+
+
+def search_verdict(search: Search, section: Section, layer: str, us: bool = False) -> str:
+    size, tried = figures.THICKNESS, search.tried["thickness_mm"]
+    goal = f"{RUT.text(section.design.rut_limit_mm, us)} at {section.design.reliability_pct:g} % reliability"
+    if search.thickness is None:
+        return f"No thickness of {layer} up to {size.text(tried.max(), us)} meets {goal}. Change another layer, or its material."
+    least = ", the least that is tried" * bool(search.thickness == tried.min())
+    also = "No thickness tried also passes the subgrade check."
+    if search.with_subgrade_check:
+        also = f"To pass the subgrade check as well takes {size.text(search.with_subgrade_check, us)}."
+    also *= search.with_subgrade_check != search.thickness
+    return f"The thinnest {layer} that meets {goal} is {size.text(search.thickness, us)}{least}. {also}".strip()
+
+
+def pavement_report(found: Rutting, us: bool = False, more: tuple[Part, ...] = ()) -> Document:
+    depths = {
+        "rut_mm": "Rut",
+        "lower_mm": "Lower",
+        "upper_mm": "Upper",
+        "mepdg_mm": "MEPDG",
+        "material_model_mm": "Material model",
+    }
+    table = found.table().drop(columns="flags")
+    table[list(depths)] = (table[list(depths)] * RUT.factor(us)).round(2 if us else 1)
+    table = table.rename(
+        columns=lambda name: f"{depths[name]} ({RUT.shown_unit(us)})" if name in depths else name.capitalize()
+    )
+    curves = figures.rut_curves(found, us)
+    curves["layout"]["showlegend"] = True
+    design = found.section.design
+    method = [
+        "Bonded elastic layers (Burmister). Unbound layers are cut into sublayers, whose moduli follow the wheel's stress and "
+        "self-weight until they change by under 0.1 %.",
+        TENSION_RULE,
+        "Rut is each sublayer's permanent strain times its thickness. Loads and seasons accumulate by time hardening, and the "
+        "layers' bounds are added.",
+        "The MEPDG model is that of NCHRP 1-37A, "
+        f"here with k = {design.k_granular:g} (granular) and {design.k_subgrade:g} (subgrade). "
+        f"Its interval assumes a log-normal scatter of {design.mepdg_scatter:g}, and is not calibrated.",
+    ]
+    formulas = [
+        MEPDG.equation,
+        r"\delta = k\,\frac{\varepsilon_0}{\varepsilon_r}\,e^{-(\rho/N)^\beta}\,\varepsilon_v\,h",
+        r"N = 1.365\cdot 10^{-9}\,\varepsilon_v^{-4.477}",
+    ]
+    models = {layer.material.model.name: layer.material.model for layer in found.layers if layer.material}
+    parts = [
+        Part(
+            "Result",
+            [verdict(found, us), subgrade_check(found)],
+            charts={"The section": figures.drawing(found, us), "Rut depth against traffic": curves},
+        ),
+        Part("Limits and flags", [*CAVEATS, *found.flags], warning=True),
+        *more,
+        Part("Rut by layer", table=table),
+        Part(
+            "Stresses against the tests", charts={layer.name: figures.stress_reach(layer, us) for layer in found.layers}
+        ),
+        Part("Inputs", table=pd.DataFrame(_inputs(found), columns=["Part", "Input", "Value", "Unit", "Origin"])),
+        Part("Method", method, formulas),
+        *map(model_card, models.values()),
+    ]
+    return Document(found.section.name, parts, signed=True)
+
+
+def thickness_part(search: Search, section: Section, layer: str, us: bool = False) -> Part:
+    picture = figures.rut_against_thickness(search, section, layer, us)
+    return Part("Thickness", [search_verdict(search, section, layer, us)], charts={"Rut against thickness": picture})

@@ -1,0 +1,50 @@
+from playwright.sync_api import expect
+
+import core
+from core.pavement.section import example_sections
+from core.quantities import quantity
+from tests.browser.harness import hold, press, settle, upload, visit
+
+RURAL = next(iter(example_sections().values()))
+
+
+def rut(section):
+    found = core.rut_depth(section)
+    return quantity("rut_mm").result(found.total[0, found.now], digits=2)
+
+
+def test_sliders_alternatives_and_a_file_that_the_command_takes(page, address):
+    visit(page, f"{address}/pavement")
+    expect(page.locator("output[name=rut_mm]")).to_have_text(rut(RURAL))
+    expect(page.get_by_text("Rutting of the asphalt")).to_be_visible()
+    press(page, "Alternatives", "tab")
+    press(page, "Keep the present section")
+    press(page, "Rut depth", "tab")
+    hold(page, page.locator("input[name=thickness_1_mm]"), 1)
+    page.mouse.up()
+    expect(page.locator("output[name=rut_mm]")).to_have_text(rut(RURAL.with_layer(0, thickness_mm=400.0)))
+    page.reload()
+    settle(page)
+    with page.expect_download() as download:
+        press(page, "Save as TOML")
+    assert core.load_section(download.value.path()).layer[0].thickness_mm == 400
+    press(page, "Alternatives", "tab")
+    press(page, "Remove A")
+    press(page, "Open a section")
+    upload(page, download.value.path())
+    press(page, "Materials and traffic", "tab")
+    press(page, "Apply")
+    press(page, "Open a section")
+    press(page, "Rural road")
+    press(page, "Rut depth", "tab")
+    expect(page.locator("output[name=rut_mm]")).to_have_text(rut(RURAL))
+
+
+def test_the_report_opens_with_no_network_and_draws_its_charts(page, address, tmp_path):
+    visit(page, f"{address}/pavement?task=Thickness")
+    expect(page.get_by_text(f"is {core.thinnest(RURAL, 'Base').thickness:.0f} mm")).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "Report (HTML")
+    page.set_content(download.value.path().read_text(encoding="utf-8"))
+    expect(page.locator(".js-plotly-plot")).to_have_count(5)
+    expect(page.get_by_text("Checked by")).to_be_visible()
