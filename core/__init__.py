@@ -22,6 +22,7 @@ _HOMES = {
     "forecast": "learning.forecast",
     "train": "learning.training",
     "evaluate": "learning.training",
+    "cluster": "learning.parallel",
     "load_section": "pavement.section",
     "response": "pavement.stresses",
     "rut_depth": "pavement.rutting",

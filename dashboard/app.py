@@ -10,11 +10,16 @@ if (root := str(Path(__file__).resolve().parent.parent)) not in sys.path:
     sys.path.insert(0, root)
 
 from core.errors import InputError
+from dashboard.components import visitor
 from dashboard.components.page import error
+from dashboard.hardening import harden
 from dashboard.navigation import navigation
 
+harden()
 st.set_page_config(page_icon="🛣️", layout="wide")
 try:
-    navigation().run()
+    page = navigation()
+    if visitor.is_known():
+        page.run()
 except InputError as problem:
     error(problem)

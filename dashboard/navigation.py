@@ -14,12 +14,15 @@ PAGES = {
         ("data", "Data", "upload_file"),
         ("fit_laws", "Fit laws", "show_chart"),
         ("train", "Train", "model_training"),
-        ("models", "Models", "inventory_2"),
     ],
     "Stiffness and strength": [
         ("resilient_modulus", "Resilient modulus", "compress"),
         ("discover_equations", "Discover equations", "function"),
         ("triaxial_curves", "Triaxial curves", "stacked_line_chart"),
+    ],
+    "Your work": [
+        ("models", "Models", "inventory_2"),
+        ("workspace", "Workspace", "folder"),
     ],
 }
 

@@ -24,6 +24,9 @@ Directions = Annotated[
     list[str] | None, typer.Option(metavar="NAME=up|down|free", help="How the target follows an input.")
 ]
 Options = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A method's setting, such as hidden=8.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run folds, searches and seeds on this Dask cluster.")
+]
 HoldOut = Annotated[Literal["specimen", "material", "rows"], typer.Option(help="What to leave out whole when scoring.")]
 
 
@@ -46,14 +49,15 @@ def _settings(
     return settings_of(**{**pairs("--option", option), **shared})
 
 
-def _result(dataset: "Dataset", request: dict[str, Any]) -> dict[str, Any]:
+def _result(dataset: "Dataset", request: dict[str, Any], scheduler: str | None) -> dict[str, Any]:
     from rich.console import Console
 
+    from core.learning.parallel import cluster
     from core.workspace.store import Workspace, home
     from core.workspace.work import run_here
 
     console = Console(stderr=True)
-    with console.status("Starting") as spinner:
+    with cluster(scheduler), console.status("Starting") as spinner:
         return run_here(
             Workspace(home()),
             dataset,
@@ -75,6 +79,7 @@ def train(
     hold_out: HoldOut = "specimen",
     direction: Directions = None,
     option: Options = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Train a model, and print its scores."""
     from core.models.expression import Equation
@@ -85,7 +90,7 @@ def train(
     settings, dataset = _settings(method, target, inputs, seed, direction, option), load_dataset(files, reading)
     if out.is_dir() or any(out.exists() and out.samefile(file) for file in files):
         raise InputError(f"{out} is a folder or one of the data files. Name another file for the model.")
-    model = work.model_in(_result(dataset, work.training_request(settings, hold_out if validate else None)))
+    model = work.model_in(_result(dataset, work.training_request(settings, hold_out if validate else None), scheduler))
     disk.write(out, to_json(model).encode())
     assert model.card
     tell([*model.card.notes, f"Inputs: {', '.join(model.names)}.", model.method, model.interval_basis])
@@ -106,11 +111,16 @@ def evaluate(
     seed: Seed = 0,
     direction: Directions = None,
     option: Options = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Score methods on the same folds."""
     from core.models.card import TESTS
     from core.workspace import work
 
     entries = {name: _settings(name, target, inputs, seed, direction, option) for name in method or ["auto"]}
-    show(work.table_in(_result(load_dataset(files, reading), work.comparison_request(entries, hold_out, folds))))
+    show(
+        work.table_in(
+            _result(load_dataset(files, reading), work.comparison_request(entries, hold_out, folds), scheduler)
+        )
+    )
     tell([f"Scored on: {TESTS[hold_out].lower()}."])

@@ -2,8 +2,9 @@
 
 import io
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -11,9 +12,18 @@ import pyarrow as pa
 from core.errors import InputError
 from core.lab.text import decode, text_grid
 
-MAX_FILE_MB = 200
-MAX_UNPACKED_MB = 1000
-MAX_CELLS = 60_000_000
+
+@dataclass(frozen=True)
+class FileLimits:
+    megabytes: float = 200
+
+    @property
+    def unpacked_megabytes(self) -> float:
+        return 5 * self.megabytes
+
+    @property
+    def cells(self) -> int:
+        return int(300_000 * self.megabytes)
 
 
 @dataclass(frozen=True)
@@ -22,16 +32,26 @@ class File:
 
     name: str
     data: bytes
+    limits: FileLimits = field(default_factory=FileLimits)
 
     @classmethod
     def at(cls, path: str | Path) -> "File":
-        path = Path(path)
+        path, limits = Path(path), FileLimits()
         try:
-            _check_size(path.name, path.stat().st_size)
+            check_size(path.name, path.stat().st_size, limits)
             with path.open("rb") as stream:
-                return cls(path.name, stream.read(MAX_FILE_MB * 2**20 + 1))
+                return cls(path.name, stream.read(int(limits.megabytes * 2**20) + 1))
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+    def check_unpacked(self, size: int = 0, cells: int = 0) -> None:
+        megabytes, most = self.limits.unpacked_megabytes, self.limits.cells
+        if size > megabytes * 2**20 or cells > most:
+            raise InputError(f"{self.name} unpacks to more than the limit of {megabytes:g} MB or {most:,} cells.")
+
+    def check_parquet(self, meta: Any) -> None:
+        size = sum(meta.row_group(i).total_byte_size for i in range(meta.num_row_groups))
+        self.check_unpacked(size, meta.num_rows * meta.num_columns)
 
 
 @dataclass(frozen=True)
@@ -52,7 +72,7 @@ class Grid:
 
 def grids(file: File, encoding: str | None = None) -> list[Grid]:
     """The sheets of a text, Excel or Parquet file. Its content decides which, since extensions often lie."""
-    _check_size(file.name, len(file.data))
+    check_size(file.name, len(file.data), file.limits)
     stem = PurePath(file.name).stem
     if file.data.startswith(b"PAR1"):
         frame = _parquet(file)
@@ -64,20 +84,17 @@ def grids(file: File, encoding: str | None = None) -> list[Grid]:
             return [Grid(stem, file.name, stem, cells) for cells in sheets.values()]
         return [Grid(name, f"{file.name}, sheet {name}", stem, cells) for name, cells in sheets.items()]
     try:
-        cells, separator = text_grid(decode(file.data, encoding), MAX_CELLS)
+        cells, separator = text_grid(decode(file.data, encoding), file.limits.cells)
     except InputError as error:
         raise error.within(file.name) from error
     return [Grid(stem, file.name, stem, cells, separator)]
 
 
-def _check_size(name: str, size: int) -> None:
-    if size > MAX_FILE_MB * 2**20:
-        raise InputError(f"{name} is larger than the limit of {MAX_FILE_MB} MB. Split it, or save it as Parquet.")
-
-
-def _check_unpacked(name: str, size: int = 0, cells: int = 0) -> None:
-    if size > MAX_UNPACKED_MB * 2**20 or cells > MAX_CELLS:
-        raise InputError(f"{name} unpacks to more than the limit of {MAX_UNPACKED_MB} MB or {MAX_CELLS:,} cells.")
+def check_size(name: str, size: int, limits: FileLimits) -> None:
+    if size > limits.megabytes * 2**20:
+        raise InputError(
+            f"{name} is larger than the limit of {limits.megabytes:g} MB. Split it, or save it as Parquet."
+        )
 
 
 def _parquet(file: File) -> pd.DataFrame:
@@ -85,11 +102,11 @@ def _parquet(file: File) -> pd.DataFrame:
 
     try:
         reader = pq.ParquetFile(pa.BufferReader(file.data))
-        meta = reader.metadata
-        size = sum(meta.row_group(i).total_byte_size for i in range(meta.num_row_groups))
-        _check_unpacked(file.name, size, meta.num_rows * meta.num_columns)
+        file.check_parquet(reader.metadata)
         frame = reader.read().to_pandas(ignore_metadata=True)
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{file.name} is a damaged Parquet file.") from error
     frame = frame.loc[:, ~frame.columns.str.startswith("__index_level_")]
     return frame.apply(lambda c: c if c.dtype.kind in "iuf" else c.astype("str").fillna("").str.strip())
@@ -108,7 +125,7 @@ def _workbook(file: File) -> dict[str, pd.DataFrame]:
             sheet = book.get_sheet_by_name(meta.name, load_merged_cells=False)
             if sheet.start is None:
                 continue
-            _check_unpacked(file.name, cells=sheet.height * sheet.width)
+            file.check_unpacked(cells=sheet.height * sheet.width)
             top, left = sheet.start
             shown = [(meta.name, left + i) in percent for i in range(sheet.width)]
             rows = [list(map(_cell_text, row, shown)) for row in sheet.to_python()]
@@ -125,7 +142,7 @@ def _percent_columns(file: File) -> set[tuple[str, int]]:
     if not file.data.startswith(b"PK"):
         return set()
     with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-        _check_unpacked(file.name, sum(entry.file_size for entry in archive.infolist()))
+        file.check_unpacked(sum(entry.file_size for entry in archive.infolist()))
         if "xl/workbook.xml" not in archive.namelist():
             return set()
     import openpyxl

@@ -50,7 +50,9 @@ def _karlsruhe(name: str, title: str, target: str) -> Builder:
         )
         tests = [
             test.model_copy(
-                update={"readings": significant(model.answer({**test.conditions, AXIAL_STRAIN: test.along}).prediction, 3)}
+                update={
+                    "readings": significant(model.answer({**test.conditions, AXIAL_STRAIN: test.along}).prediction, 3)
+                }
             )
             for test in model.evidence.tests
         ]

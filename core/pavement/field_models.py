@@ -5,7 +5,6 @@ import numpy as np
 from core.arrays import Array, Number
 
 
-
 def mepdg_ratio(cycles: Number, moisture_pct: float) -> Array:
     """Permanent over resilient vertical strain, before the calibration factor: 0.15 at one cycle and 20 at 1e9."""
     beta = 10 ** (-0.61119 - 0.017638 * moisture_pct)

@@ -52,5 +52,10 @@ def thinnest(section: Section, layer: str, models: Mapping[str, Model] | None = 
             fails, best = (fails, middle) if meets(middle, subgrade_too) else (middle, best)
         return float(best * STEP_MM)
 
-    answers, columns = (least(False), least(True)), ["thickness_mm", "rut_mm", "reliable_rut_mm", "meets_limit", "subgrade_passes", "flags"]
-    return Search(*answers, pd.DataFrame([(float(steps * STEP_MM), *rows[steps]) for steps in sorted(rows)], columns=columns))
+    answers, columns = (
+        (least(False), least(True)),
+        ["thickness_mm", "rut_mm", "reliable_rut_mm", "meets_limit", "subgrade_passes", "flags"],
+    )
+    return Search(
+        *answers, pd.DataFrame([(float(steps * STEP_MM), *rows[steps]) for steps in sorted(rows)], columns=columns)
+    )

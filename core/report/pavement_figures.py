@@ -78,14 +78,34 @@ def scene(found: Rutting, us: bool = False) -> dict[str, Any]:
     (middle, lower, upper), reliable = found.total[:, at], found.at_reliability[at]
     limit = RUT.text(design.rut_limit_mm, us)
     outputs = [
-        output(q.RUT, "Rut in the unbound layers", [RUT.result(x, us, 2) for x in middle],
-               [f"90 % interval {RUT.between(a, b, us)}" if a == a else "No answer" for a, b in zip(lower, upper, strict=True)],
-               colour=BLUE, headline=True),
-        output("reliable_rut_mm", f"At {design.reliability_pct:g} % reliability", [RUT.result(x, us) for x in reliable],
-               [f"Meets the limit of {limit}" if x <= design.rut_limit_mm else f"Does not meet the limit of {limit}" for x in reliable],
-               headline=True),
-        output("subgrade", "Asphalt Institute's subgrade check", ["Passes" if n <= found.subgrade_life else "Fails" for n in found.traffic[at]],
-               f"It allows {cycles_text(found.subgrade_life)} cycles", headline=True),
+        output(
+            q.RUT,
+            "Rut in the unbound layers",
+            [RUT.result(x, us, 2) for x in middle],
+            [
+                f"90 % interval {RUT.between(a, b, us)}" if a == a else "No answer"
+                for a, b in zip(lower, upper, strict=True)
+            ],
+            colour=BLUE,
+            headline=True,
+        ),
+        output(
+            "reliable_rut_mm",
+            f"At {design.reliability_pct:g} % reliability",
+            [RUT.result(x, us) for x in reliable],
+            [
+                f"Meets the limit of {limit}" if x <= design.rut_limit_mm else f"Does not meet the limit of {limit}"
+                for x in reliable
+            ],
+            headline=True,
+        ),
+        output(
+            "subgrade",
+            "Asphalt Institute's subgrade check",
+            ["Passes" if n <= found.subgrade_life else "Fails" for n in found.traffic[at]],
+            f"It allows {cycles_text(found.subgrade_life)} cycles",
+            headline=True,
+        ),
     ]
     for i, layer in enumerate(found.layers):
         texts, details = (

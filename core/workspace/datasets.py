@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from core.errors import InputError
 from core.lab.dataset import Dataset
+from core.lab.files import File
 
 VERSION = 1
 _FAULTS = (OSError, pa.ArrowException, KeyError, TypeError, ValueError)
@@ -27,16 +28,29 @@ def to_bytes(dataset: Dataset) -> bytes:
     return stream.getvalue().to_pybytes()
 
 
-def details(path: Path) -> dict[str, Any]:
+def details(path: Path, content: bytes | None = None) -> dict[str, Any]:
     """Its name, kind, notes and source, without reading its rows."""
     try:
-        about = json.loads(pq.read_schema(path).metadata[b"rutlab"])
+        about = json.loads(pq.read_schema(path if content is None else pa.BufferReader(content)).metadata[b"rutlab"])
         newer, found = about["version"] > VERSION, {key: about[key] for key in ("name", "kind", "notes", "source")}
     except _FAULTS as error:
         raise InputError(f"The dataset file {path.name} is damaged.") from error
     if newer:
         raise InputError(f"The dataset file {path.name} was made by a newer Rutlab.")
     return found
+
+
+def from_bytes(file: File) -> Dataset:
+    """A file from elsewhere, which may be anything."""
+    about = details(Path(file.name), file.data)
+    try:
+        reader = pq.ParquetFile(pa.BufferReader(file.data))
+        file.check_parquet(reader.metadata)
+        return Dataset(frame=reader.read().to_pandas(), **about)
+    except InputError:
+        raise
+    except _FAULTS as error:
+        raise InputError(f"The dataset file {file.name} is damaged.") from error
 
 
 def load(path: Path) -> Dataset:

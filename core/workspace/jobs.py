@@ -70,7 +70,8 @@ class Job:
         return _read(self.folder / "result.json")
 
     def write(self, name: Literal["request", "result", "status"], content: object) -> None:
-        disk.write(self.folder / f"{name}.json", json.dumps(content).encode())
+        """It never makes the folder, so a job that was deleted while it ran leaves nothing."""
+        disk.write(self.folder / f"{name}.json", json.dumps(content).encode(), parents=False)
 
     def report(self, status: Status) -> None:
         self.write("status", asdict(status))

@@ -1,5 +1,6 @@
 """Starting jobs in processes of their own."""
 
+import math
 import os
 import subprocess
 import sys
@@ -13,26 +14,33 @@ from core.errors import InputError
 from core.lab.dataset import Dataset
 from core.workspace import datasets, work
 from core.workspace.jobs import Job, Status
+from core.workspace.limits import Limits
 from core.workspace.store import Workspace, home
 
 KEPT_JOBS = 100
+_submitting = threading.Lock()
 
 
-def jobs(space: Workspace) -> list[Job]:
-    """Oldest first."""
-    return [Job(path.parent) for path in sorted(space.root.glob("jobs/*/request.json"), key=os.path.getmtime)]
+def _check_room(space: Workspace) -> None:
+    limits = space.limits
+    if sum(job.status().active for job in space.jobs()) >= limits.jobs:
+        raise InputError(f"You are at the limit of {limits.jobs:g} jobs at a time. Wait for one, or cancel it.")
+    everyones = space.root.parent.glob("*/jobs/*/data.parquet") if limits.total_jobs < math.inf else ()
+    if sum(Job(path.parent).status().active for path in everyones) >= limits.total_jobs:
+        raise InputError(f"The queue is full, at {limits.total_jobs:g} jobs. Try again in a few minutes.")
 
 
 def submit(space: Workspace, dataset: Dataset, request: dict[str, Any]) -> Job:
     """Start a job, unless the same one is under way or has its result already."""
     job = work.job_for(space, dataset, request)
-    with space.lock():
+    with _submitting, space.lock():
         if job.status().active:
             return job
         if (result := job.result()) is not None:
             job.report(Status("done"))
         else:
-            for old in jobs(space)[:-KEPT_JOBS]:
+            _check_room(space)
+            for old in space.jobs()[:-KEPT_JOBS]:
                 if not old.status().active:
                     old.delete()
             job.delete()
@@ -43,19 +51,21 @@ def submit(space: Workspace, dataset: Dataset, request: dict[str, Any]) -> Job:
             except InputError:
                 job.delete()
                 raise
-            _start(job)
+            _start(job, space.limits)
     if result and "model" in result:
         space.add_model(work.model_in(result))
     return job
 
 
-def _start(job: Job) -> None:
+def _start(job: Job, limits: Limits) -> None:
     path = os.pathsep.join(filter(None, [str(Path(core.__file__).parent.parent), os.environ.get("PYTHONPATH")]))
+    allowed = math.ceil(limits.running_jobs), limits.job_seconds, limits.job_memory_mb
+    cores = {"LOKY_MAX_CPU_COUNT": str(math.ceil(limits.job_cores))} if limits.job_cores < math.inf else {}
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "core.workspace.worker", job.folder, home() / "queue", "2", "inf", "inf"],
+        [sys.executable, "-P", "-m", "core.workspace.worker", job.folder, home() / "queue", *map(str, allowed)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": path},
+        env=os.environ | cores | {"PYTHONPATH": path},
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

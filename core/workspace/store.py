@@ -2,15 +2,17 @@
 
 import hashlib
 import json
+import math
 import os
 import re
+import shutil
 import unicodedata
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 import platformdirs
-from filelock import FileLock
 
 from core.errors import InputError
 from core.lab.dataset import Dataset
@@ -19,8 +21,11 @@ from core.lab.files import File
 from core.models.files import from_json, to_json
 from core.models.model import Model
 from core.workspace import datasets, disk
+from core.workspace.jobs import Job
+from core.workspace.limits import Limits
 
 VERSION = 1
+_FOLDERS = ("models", "datasets", "jobs")
 
 
 def home() -> Path:
@@ -30,14 +35,42 @@ def home() -> Path:
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+    limits: Limits = field(default_factory=Limits)
 
-    def lock(self) -> FileLock:
+    def lock(self) -> AbstractContextManager[None]:
         """Held while reading and then changing, since two processes may share a workspace."""
-        self.root.mkdir(parents=True, exist_ok=True)
-        return FileLock(self.root / ".lock")
+        return disk.lock(self.root / ".lock")
 
     def write(self, path: Path, content: bytes) -> None:
+        """Within the limits of storage."""
+        more, limits = len(content) / 2**20, self.limits
+        if not path.exists() and limits.storage_mb < math.inf:
+            if self.megabytes() + more > limits.storage_mb:
+                raise InputError(
+                    f"This would pass your limit of {limits.storage_mb:g} MB. Delete a dataset or a model first."
+                )
+            if disk.megabytes(self.root.parent) + more > limits.total_storage_mb:
+                raise InputError("This server's storage is full. Try later, or run Rutlab on your own computer.")
         disk.write(path, content)
+
+    def megabytes(self) -> float:
+        return sum(disk.megabytes(self.root / folder) for folder in _FOLDERS)
+
+    def jobs(self) -> list[Job]:
+        """Oldest first."""
+        return [Job(path.parent) for path in sorted(self.root.glob("jobs/*/request.json"), key=lambda p: _stamp(p)[1:])]
+
+    def delete(self) -> None:
+        """Only what Rutlab wrote, since RUTLAB_HOME may name a folder that holds more. Jobs stop when theirs has gone."""
+        for job in self.jobs():
+            job.delete()
+        for pattern in ("models/my-*.json", f"datasets/{'[0-9a-f]' * 24}.parquet", "workspace.json"):
+            for path in self.root.glob(pattern):
+                path.unlink(missing_ok=True)
+        if self.limits.keep_hours < math.inf:
+            shutil.rmtree(self.root, ignore_errors=True)
+        for held in (_model, _label, _dataset):
+            held.cache_clear()
 
     # Models
 
@@ -50,11 +83,11 @@ class Workspace:
         loaded = (_model(path, _stamp(path)) for path in self._files("models", ".json"))
         return [problem for problem in loaded if isinstance(problem, str)]
 
-    def add_model(self, model: Model, title: str | None = None) -> Model:
+    def add_model(self, model: Model, title: str | None = None, name: str | None = None) -> Model:
         """Save under a name of its own. Nothing is overwritten, and the same model is not saved twice."""
         title = _title(model.title if title is None else title)
         plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-        stem = "my-" + ("-".join(re.findall("[a-z0-9]+", plain))[:48] or "model")
+        stem = name or "my-" + ("-".join(re.findall("[a-z0-9]+", plain))[:48] or "model")
         with self.lock():
             if same := self.same_as(model):
                 return same
@@ -87,8 +120,10 @@ class Workspace:
 
     def datasets(self) -> dict[str, str]:
         """A label for each dataset by its key: the user's own, then the built-in ones."""
-        labels = {path.stem: _label(path, _stamp(path)) for path in self._files("datasets", ".parquet")}
-        return labels | {key: f"{name} (built in, {kind})" for key, (name, kind, _, _) in EXAMPLES.items()}
+        return self.own_datasets() | {key: f"{name} (built in, {kind})" for key, (name, kind, _, _) in EXAMPLES.items()}
+
+    def own_datasets(self) -> dict[str, str]:
+        return {path.stem: _label(path, _stamp(path)) for path in self._files("datasets", ".parquet")}
 
     def add_dataset(self, dataset: Dataset) -> str:
         """Save a dataset, and give its key."""
@@ -132,7 +167,7 @@ class Workspace:
             self._save_settings(self.settings() | changes)
 
     def _save_settings(self, settings: dict) -> None:
-        self.write(self.root / "workspace.json", json.dumps(settings | {"version": VERSION}).encode())
+        disk.write(self.root / "workspace.json", json.dumps(settings | {"version": VERSION}).encode())
 
     def _files(self, folder: str, suffix: str) -> list[Path]:
         return sorted((self.root / folder).glob(f"*{suffix}"))

@@ -31,7 +31,7 @@ def run(
         except InputError as problem:
             error(problem)
     wanted = work.job_for(space, dataset, request)
-    last = next((job for job in launch.jobs(space) if job.key == space.settings().get(slot)), None)
+    last = next((job for job in space.jobs() if job.key == space.settings().get(slot)), None)
     job = wanted if wanted.request() and not (last and last.status().active) else last
     if job is None:
         return None

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from core.lab.files import MAX_FILE_MB, File
+from core.lab.files import File, check_size
 from core.lab.mapping import Choices, Column, propose_columns, proposed_unit
 from core.lab.sheets import Sheet
 from core.lab.tidy import open_sheets
 from core.quantities import LABELS, QUANTITIES, quantity
+from dashboard.components import visitor
 from dashboard.components.page import kept, literal
 
 _OWN = ""
@@ -53,26 +54,30 @@ class Upload:
         return *kept(f"{self.key} sheets", (self.id, encoding), lambda: open_sheets(self.files, choices)), choices
 
 
-def upload(label: str, key: str, several: bool = False) -> Upload | None:
+def upload(label: str, key: str, several: bool = False, formats: str = "CSV, text, Excel or Parquet") -> Upload | None:
     """The files last uploaded. They outlast a visit to another page, which Streamlit's own widget does not."""
 
     widget = f"{key} widget {st.session_state.get(f'{key} round', 0)}"
+
+    limits = visitor.workspace().limits.files
 
     def changed() -> None:
         given = st.session_state[widget]
         files = given if several else [given] * (given is not None)
         ids = " ".join(file.file_id for file in files)
         st.session_state[key] = (
-            Upload(ids, [File(file.name, file.getvalue()) for file in files], key) if files else None
+            Upload(ids, [File(file.name, file.getvalue(), limits) for file in files], key) if files else None
         )
 
-    hint = f"CSV, text, Excel or Parquet, up to {MAX_FILE_MB} MB a file."
+    hint = f"{formats}, up to {limits.megabytes:g} MB. {visitor.retention()}"
     shown = st.file_uploader(label, accept_multiple_files=several, key=widget, on_change=changed, help=hint)
     held: Upload | None = st.session_state.get(key)
     if held and not shown:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(f"Using {literal(', '.join(file.name for file in held.files))}", width="content")
             st.button("Remove", key=f"{key} remove", on_click=held.clear, type="tertiary")
+    if held and not visitor.is_personal():
+        check_size("The upload", sum(len(file.data) for file in held.files), limits)
     return held
 
 

@@ -15,7 +15,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def address(browser):
-    with harness.server() as address:
+    """Hosted, so that each test is a new visitor with an empty workspace."""
+    with harness.server(harness.HOSTED, RUTLAB_JOB_CORES="2", RUTLAB_JOB_MEMORY_MB="3000") as address:
         yield address
 
 

@@ -16,13 +16,14 @@ from playwright.sync_api import sync_playwright
 ROOT = Path(__file__).resolve().parents[2]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 LAUNCHER = (sys.executable, "-m", "core.cli", "serve", "--no-browser", "--port")
+HOSTED = (sys.executable, "-m", "streamlit", "run", "dashboard/app.py", "--server.headless=true", "--server.port")
 LAPTOP = {"width": 1366, "height": 900}
 _QUIET = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('h1') && !document.querySelector('.rl-live[aria-busy=true], [data-testid=stSkeleton]')"""
 
 
 @contextmanager
-def server(command=LAUNCHER, home=None):
+def server(command=LAUNCHER, home=None, cwd=ROOT, **environment):
     """The address of a server with a workspace of its own. `command` is followed by the port."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -31,8 +32,8 @@ def server(command=LAUNCHER, home=None):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         process = subprocess.Popen(
             [*command, str(port)],
-            cwd=ROOT,
-            env=os.environ | {"RUTLAB_HOME": str(home or scratch)},
+            cwd=cwd,
+            env=os.environ | {"RUTLAB_HOME": str(home or scratch)} | environment,
             stdout=subprocess.DEVNULL,
         )
         try:

@@ -112,13 +112,12 @@ def test_other_things_are_not_taken_for_inputs(header):
     assert meaning is None or meaning.name not in (*WANTED, "void_ratio", "frequency_hz", "gravel_sand_ratio")
 
 
-def test_limits(write, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILE_MB", 1)
-    monkeypatch.setattr(files, "MAX_UNPACKED_MB", 1)
+def test_limits():
+    small = files.FileLimits(megabytes=1)
     with pytest.raises(InputError, match="limit of 1 MB"):
-        values(write("1,2\n" * 300_000))
+        files.grids(files.File("a.csv", b"1,2\n" * 300_000, small))
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", " " * 2**21)
+        archive.writestr("xl/worksheets/sheet1.xml", " " * 2**23)
     with pytest.raises(InputError, match="unpacks to more"):
-        values(write(stream.getvalue(), "a.xlsx"))
+        files.grids(files.File("a.xlsx", stream.getvalue(), small))

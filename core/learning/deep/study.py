@@ -31,11 +31,7 @@ def study(dataset: Dataset, settings: Settings, progress: Progress) -> dict[str,
         progress.stage(f"Finished {len(runs)} of {SEEDS} seeds", len(runs) / SEEDS)
     rows = [row for scores, _ in runs for row in scores]
     table = {key: [row[key] for row in rows] for key in rows[0]}
-    return {
-        "table": table,
-        "quality": runs[0][1],
-        "target": task.target,
-        "data": dataset.kind}
+    return {"table": table, "quality": runs[0][1], "target": task.target, "data": dataset.kind}
 
 
 def _run(specimens: Specimens, seed: int, steps: int) -> tuple[list[dict[str, Any]], dict[str, Any]]:

@@ -1,0 +1,24 @@
+FROM python:3.11-slim
+
+# Point this at an index of PyTorch's CPU builds. The default Linux build brings several GB of CUDA libraries.
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 MALLOC_ARENA_MAX=2 RUTLAB_HOME=/data PORT=8501
+
+WORKDIR /app
+COPY requirements.txt .
+RUN pip install --no-deps --index-url "$TORCH_INDEX" "$(grep '^torch' requirements.txt)" \
+ && pip install -r requirements.txt
+RUN useradd --create-home --uid 10001 rutlab && install -d -o rutlab "$RUTLAB_HOME"
+
+COPY pyproject.toml README.md LICENSE ./
+COPY artifacts artifacts
+COPY core core
+COPY dashboard dashboard
+RUN pip install --no-deps .
+
+USER rutlab
+WORKDIR /home/rutlab
+VOLUME /data
+EXPOSE 8501
+HEALTHCHECK --start-period=20s CMD python -c "import os, urllib.request as u; u.urlopen('http://127.0.0.1:%s/_stcore/health' % os.environ['PORT'], timeout=5)"
+CMD ["sh", "-c", "exec rutlab serve --host 0.0.0.0 --port \"$PORT\" --no-browser"]

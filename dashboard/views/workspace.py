@@ -1,0 +1,53 @@
+"""Workspace: what is kept, a backup of it, and deleting it."""
+
+import streamlit as st
+
+from core.workspace import backup
+from dashboard.components import visitor
+from dashboard.components.page import download, header, kept, next_steps, notes
+from dashboard.components.upload import upload
+
+header("Workspace", "See what Rutlab keeps for you. Take it with you, bring it back, or delete it.", units=False)
+space = visitor.workspace()
+st.info(visitor.retention(), icon=":material/lock:")
+if st.session_state.pop("forgotten", False):
+    st.success("Everything has been deleted.", icon=":material/check:")
+summary = st.container(horizontal=True)
+take, bring, remove = st.columns(3, border=True)
+with take:
+    st.subheader("Download", anchor=False)
+    st.caption("Datasets, models and finished results in one file, which any Rutlab can restore.")
+    download("Download the workspace", "rutlab-workspace.zip", lambda: backup.pack(space))
+with bring:
+    st.subheader("Restore", anchor=False)
+    if given := upload("A downloaded workspace is added to what is here", "backup", formats="A zip file from Rutlab"):
+        counts, problems = kept("restored", given.id, lambda: backup.restore(space, given.files[0]))
+        st.success(
+            f"Restored. Datasets: {counts['datasets']}. Models: {counts['models']}. Results: {counts['results']}."
+        )
+        notes(f"Not restored: {problem}" for problem in problems)
+with remove:
+    st.subheader("Delete", anchor=False)
+    st.caption("Stops your jobs, and deletes your datasets, models and results. The built-in ones stay.")
+    with st.popover("Delete everything now", icon=":material/delete:"):
+        st.button("Yes, delete it all", on_click=visitor.forget, type="primary")
+with summary:
+    st.metric("Datasets", len(space.own_datasets()))
+    st.metric("Models", len(space.models()))
+    st.metric("Jobs under way", sum(job.status().active for job in space.jobs()))
+    st.metric("Storage", f"{space.megabytes():.1f} MB")
+if not visitor.is_personal():
+    limits = space.limits
+    st.subheader("Limits of this server", anchor=False)
+    st.markdown(
+        f"""
+| | For you | For all visitors |
+|---|---|---|
+| One upload | {limits.upload_mb:g} MB, {limits.files.cells:,} cells | |
+| Storage | {limits.storage_mb:g} MB | {limits.total_storage_mb:,g} MB |
+| Jobs, running or queued | {limits.jobs:g} | {limits.total_jobs:g}, with {limits.running_jobs:g} running |
+| One job | {limits.job_seconds:g} s, {limits.job_memory_mb:,g} MB of memory | |
+"""
+    )
+    st.caption("For more, run Rutlab on your own computer and restore your workspace there.")
+next_steps("data", "models")
