@@ -61,8 +61,8 @@ def design(
         search = thickness.thinnest(loaded, thinnest, models)
         more.append(reporting.thickness_part(search, loaded, thinnest))
         tell(more[0].text)
-        if search.thickness:
-            loaded = loaded.with_layer(loaded.index(thinnest), thickness_mm=search.thickness)
+        if search.with_subgrade_check:
+            loaded = loaded.with_layer(loaded.index(thinnest), thickness_mm=search.with_subgrade_check)
     found = rut_depth(loaded, models)
     if report:
         document = reporting.pavement_report(found, more=tuple(more))

@@ -13,6 +13,8 @@ from core.models.model import Model
 EXACT_INPUTS = 8
 """Up to this many, every coalition is evaluated."""
 SAMPLED_COALITIONS = 256
+LIVE_INPUTS = 5
+"""Up to this many, a page can afford the whole background, at every step of every slider."""
 
 
 @dataclass(frozen=True)
@@ -32,16 +34,32 @@ class Explanation:
 
 def shap_values(model: Model, cases: pd.DataFrame | Mapping[str, object] | None = None) -> Explanation:
     """Explain cases against the model's own data, which are also the default cases. No answer, no explanation."""
-    cases = model.sample() if cases is None else cases
+    return _explained(model, model.sample() if cases is None else cases, None, SAMPLED_COALITIONS)
+
+
+def page_values(model: Model, cases: Columns | None = None) -> Explanation:
+    """As `shap_values`, in the time that a page has: with many inputs, against fewer cases and orderings."""
+    if len(model.names) <= LIVE_INPUTS:
+        return shap_values(model, cases)
+    sample = model.sample()
+    return _explained(model, sample.sample(min(40, len(sample)), random_state=0) if cases is None else cases, 16, 0)
+
+
+def _explained(
+    model: Model, cases: pd.DataFrame | Mapping[str, object], rows: int | None, coalitions: int
+) -> Explanation:
     answered = np.isfinite(model.answer(cases).prediction).ravel()
     columns = model.prepare(cases)[0]
     flat = dict(zip(columns, (a.ravel() for a in np.broadcast_arrays(*columns.values())), strict=True))
-    base, found = shapley(model.evaluate, {name: x[answered] for name, x in flat.items()}, model.background)
+    background = model.background
+    if rows:
+        background = {name: np.random.default_rng(0).permutation(x)[:rows] for name, x in background.items()}
+    base, found = shapley(model.evaluate, {name: x[answered] for name, x in flat.items()}, background, None, coalitions)
     values = np.full((len(answered), len(flat)), np.nan)
     values[answered] = found
     index = cases.index if isinstance(cases, pd.DataFrame) else None
     frames = pd.DataFrame(values, index, model.names), pd.DataFrame(flat, index)
-    return Explanation(base, *frames, exact=len(flat) <= EXACT_INPUTS)
+    return Explanation(base, *frames, exact=len(flat) <= EXACT_INPUTS and not rows)
 
 
 def shapley(

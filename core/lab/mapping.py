@@ -11,7 +11,7 @@ from core.errors import InputError
 from core.lab.headers import column_named, key, recognise, split_unit
 from core.lab.numbers import split_number, to_numbers
 from core.lab.sheets import Sheet
-from core.quantities import CYCLES, LABELS, QUANTITIES, quantity
+from core.quantities import CYCLES, DEPTH, LABELS, QUANTITIES, X, Y, quantity
 from core.units import unit_named
 
 
@@ -56,6 +56,8 @@ def map_columns(sheet: Sheet, choices: Choices, wanted: Collection[str] | None =
     rivals: dict[str, list[str]] = {}
     for header in headers:
         meaning = recognise(header)
+        if meaning and meaning.name in (X, Y, DEPTH) and wanted is None:
+            continue  # in a lab table, x and y are the user's own, not a place in a road
         name = meaning.name if meaning else next((w for w in wanted or () if key(w) == key(header)), None)
         if name and header not in chosen and not (name in told and (not told[name] or name in chosen.values())):
             rivals.setdefault(name, []).append(header)

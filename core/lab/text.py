@@ -98,7 +98,9 @@ def _cells(text: str, sample: list[str], separator: str, max_cells: int) -> pd.D
     cells.index = pd.RangeIndex(1, len(cells) + len(odd) + 1).difference(list(odd))
     if odd:
         _check_shape(max(map(len, odd.values())), len(cells) + len(odd), max_cells)
-        cells = pd.concat([cells, pd.DataFrame(list(odd.values()), index=list(odd), dtype="str")]).sort_index()
+        cells = pd.concat(
+            [cells, pd.DataFrame([dict(enumerate(row)) for row in odd.values()], index=list(odd), dtype="str")]
+        ).sort_index()
     return cells.apply(lambda column: column.astype("str").fillna("").str.strip())
 
 

@@ -9,6 +9,7 @@ from core.lab.curves import curve_rows, without_blank_labels
 from core.lab.sheets import rows_text
 from core.lab.specimens import unique_names
 from core.soil import triaxial
+from core.soil.index import COARSE_SIEVES_MM
 
 CURVES = (q.VOLUMETRIC_STRAIN, q.DEVIATOR, q.MEAN_STRESS)
 """What changes along a test. All else is a condition of it."""
@@ -132,3 +133,15 @@ def parameters(frame: pd.DataFrame) -> pd.DataFrame:
             row[q.DILATANCY] = triaxial.dilatancy_angle(axial, volumetric).item()
         found.append(row)
     return without_blank_labels(pd.DataFrame(found))
+
+
+def one_series(frame: pd.DataFrame) -> list[str]:
+    """The first specimen, and those of its soil and density at other confining pressures: enough for a failure line."""
+    starts = frame.groupby(q.SPECIMEN, sort=False).head(1)
+    first, same = starts.iloc[0], pd.Series(True, starts.index)
+    for name in starts.columns.intersection([q.MATERIAL, *COARSE_SIEVES_MM]):
+        same &= starts[name] == first[name]
+    if q.VOID_RATIO in starts:
+        same &= (starts[q.VOID_RATIO] / first[q.VOID_RATIO] - 1).abs() < 0.04
+    same.iloc[0] = True
+    return starts[q.SPECIMEN][same].tolist()[:6]

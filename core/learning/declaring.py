@@ -20,7 +20,7 @@ LOAD_DIRECTIONS: dict[str, Direction] = {CYCLES: 1, DEVIATOR: 1, SSR: 1}
 def declared_inputs(
     frame: pd.DataFrame, names: list[str], directions: Mapping[str, Direction] = LOAD_DIRECTIONS
 ) -> list[Input]:
-    """Each input's tested range. The defaults are the conditions of the most central row, so they were tested together."""
+    """Each input's tested range. The defaults are the conditions of the most central row, to three digits."""
     table = frame[names].to_numpy(float)
     low, high = table.min(axis=0), table.max(axis=0)
     sample = table[:: max(1, len(table) // 5000)]
@@ -28,7 +28,7 @@ def declared_inputs(
         :, [n != CYCLES for n in names]
     ]
     central = sample[np.abs(scaled).sum(axis=1).argmin()]
-    defaults = significant(np.where([name == CYCLES for name in names], high, central), 5).clip(low, high)
+    defaults = significant(np.where([name == CYCLES for name in names], high, central), 3).clip(low, high)
     return [
         Input(name=name, low=low[i], high=high[i], default=defaults[i], direction=directions.get(name, 0))
         for i, name in enumerate(names)

@@ -154,7 +154,7 @@ def rut_curves(found: Rutting, us: bool = False, at: np.ndarray | None = None) -
             1.5,
             mode="lines+text",
             text=["Limit", ""],
-            textposition="top right",
+            textposition="bottom right",
         ),
         points(Varying(x[at, None]), Varying(middle[at, None]), "Design traffic", BLUE, 11),
     ]

@@ -26,7 +26,7 @@ LABELS = {
     "thickness_mm": ("Thickness", "mm"), "poisson": ("Poisson's ratio", ""), "modulus_mpa": ("Modulus", "MPa"),
     "cbr_pct": ("CBR", "%"), "k1": ("k1", ""), "k2": ("k2", ""), "k3": ("k3", ""), "origin": ("Stiffness is", ""),
     "unit_weight_kn_m3": ("Unit weight", "kN/m³"), "k0": ("K0", ""), "residual_stress_kpa": ("Residual stress", "kPa"),
-    "moisture_pct": ("Moisture", "%"), "fine": ("Fine-grained", ""), "cohesion_kpa": ("Cohesion", "kPa"),
+    "moisture_pct": ("Moisture as built", "%"), "fine": ("Fine-grained", ""), "cohesion_kpa": ("Cohesion", "kPa"),
     "friction_angle_deg": ("Friction angle", "°"), "shift_factor": ("Field shift factor", ""),
 }  # fmt: skip
 """Each key of a section file, as people read it."""
@@ -109,12 +109,12 @@ def search_verdict(search: Search, section: Section, layer: str, us: bool = Fals
     goal = f"{RUT.text(section.design.rut_limit_mm, us)} at {section.design.reliability_pct:g} % reliability"
     if search.thickness is None:
         return f"No thickness of {layer} up to {size.text(tried.max(), us)} meets {goal}. Change another layer, or its material."
-    least = ", the least that is tried" * bool(search.thickness == tried.min())
-    also = "No thickness tried also passes the subgrade check."
-    if search.with_subgrade_check:
-        also = f"To pass the subgrade check as well takes {size.text(search.with_subgrade_check, us)}."
-    also *= search.with_subgrade_check != search.thickness
-    return f"The thinnest {layer} that meets {goal} is {size.text(search.thickness, us)}{least}. {also}".strip()
+    alone = f"The rut limit alone would allow {size.text(search.thickness, us)}."
+    if (best := search.with_subgrade_check) is None:
+        return f"No thickness of {layer} meets {goal} and also passes the subgrade check. {alone}"
+    least = ", the least that is tried" * bool(best == tried.min())
+    verdict = f"The thinnest {layer} that meets {goal} and the subgrade check is {size.text(best, us)}{least}."
+    return verdict if best == search.thickness else f"{verdict} {alone}"
 
 
 def pavement_report(found: Rutting, us: bool = False, more: tuple[Part, ...] = ()) -> Document:

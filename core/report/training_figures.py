@@ -78,7 +78,9 @@ def _share(value: float | None) -> str:
 
 
 def r2_text(value: float | None) -> str:
-    return "–" if value is None or np.isnan(value) else f"{value:.4f}" if value > 0.99 else f"{value:.2f}"
+    if value is None or np.isnan(value):
+        return "–"
+    return f"{value:,.{4 if value > 0.99 else 2 if value > -10 else 0}f}"
 
 
 def score_table(model: Model) -> pd.DataFrame:

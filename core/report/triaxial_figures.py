@@ -123,8 +123,8 @@ def failure_circles(confining: Array, peaks: Array, cohesion: float, friction: f
     )
     unit = stress.shown_unit(us)
     x, y = (
-        axis(f"Normal stress ({unit})", rangemode="tozero", constrain="domain"),
-        axis(f"Shear stress ({unit})", scaleanchor="x", rangemode="tozero", constrain="domain"),
+        axis(f"Normal stress ({unit})", range=[0, 1.05 * normal.max()], constrain="domain"),
+        axis(f"Shear stress ({unit})", scaleanchor="x", range=[0, 1.35 * shear.max()], constrain="domain"),
     )
     return figure(traces, x, y)
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from core.arrays import Array, Columns
 from core.explain.garson import garson
-from core.explain.shapley import shap_values
+from core.explain.shapley import LIVE_INPUTS, page_values
 from core.models.model import Answer, Model
 from core.models.network import Network
 from core.quantities import (
@@ -26,7 +26,7 @@ from core.quantities import (
 )
 from core.report import explain_figures, soil_figures
 from core.report.curve_figure import curves
-from core.report.live import Slider, Varying, chart, live_scene, output, sweep_rows
+from core.report.live import Slider, Varying, at_row, chart, live_scene, output, sweep_rows
 from core.report.scenario import Scenario, conditions_text
 from core.report.style import GREY, colour, dash
 from core.soil.stress import layer_deformation
@@ -69,8 +69,7 @@ def scene(
     if model.along:
         title = f"{quantity(model.output).label} against {quantity(model.along).label.lower()}"
         charts.append(chart(title, curves(model, others, cases, nearest, pins, us, log)))
-    found = shap_values(model, cases)
-    charts.append(chart("Why this prediction (SHAP)", explain_figures.waterfall(model, found, us)))
+    charts.append(_why(model, cases, us))
     with np.errstate(all="ignore"):
         charts += _context(model, others, cases, us)
     return live_scene(sliders, outputs, answer.flags.texts().tolist(), charts)
@@ -82,7 +81,7 @@ def case_scene(scenario: Scenario, swept: str, us: bool = False) -> dict[str, An
     cases = sweep_rows(sliders)
     answer = model.answer(cases)
     charts = [
-        chart("Why this prediction (SHAP)", explain_figures.waterfall(model, shap_values(model, cases), us)),
+        _why(model, cases, us),
         chart(f"Sweep of {quantity(swept).short}", explain_figures.one_input(model, cases, swept, us)),
     ]
     return live_scene(sliders, [headline(model, answer, us)], answer.flags.texts().tolist(), charts)
@@ -113,6 +112,14 @@ def comparison(pins: Mapping[str, Scenario], us: bool = False) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows)
+
+
+def _why(model: Model, cases: Columns, us: bool) -> dict[str, Any]:
+    title = "Why this prediction (SHAP)"
+    if len(model.names) <= LIVE_INPUTS:
+        return chart(title, explain_figures.waterfall(model, page_values(model, cases), us))
+    found = page_values(model, {name: x[:1] for name, x in cases.items()})
+    return chart(title, at_row(explain_figures.waterfall(model, found, us)), "Sampled, when a slider is released.")
 
 
 def _deformation(answer: Answer, thickness: Array, us: bool) -> dict[str, Any]:

@@ -96,5 +96,5 @@ def _add_settings(space: Workspace, settings: dict, keys: dict[str, str]) -> Non
     for key, specimens in excluded.items() if isinstance(excluded, dict) else ():
         if key in keys and isinstance(specimens, list) and keys[key] not in own.get("excluded", {}):
             space.exclude(keys[key], [str(name) for name in specimens])
-    chosen = {name: keys.get(value, value) for name, value in settings.items() if isinstance(value, str)}
+    chosen = {name: keys.get(value, value) if isinstance(value, str) else value for name, value in settings.items()}
     space.remember(**{name: value for name, value in chosen.items() if name not in [*own, "excluded"]})

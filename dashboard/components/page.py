@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
-from core.quantities import LABELS, QUANTITIES, quantity
+from core.quantities import LABELS, quantity
 from core.report.document import Document
 from core.report.tables import EXCEL_ROWS, csv_bytes, excel_bytes
 
@@ -93,8 +93,13 @@ def table(frame: pd.DataFrame, name: str, us: bool = False, meanings: dict[str, 
             title = f"{column.capitalize()} ({q.shown_unit(us)})" if q.unit else column.capitalize()
         if numeric:
             shown[column] = q.shown(shown[column].to_numpy(), us)
-            whole = (shown[column].dropna() % 1 == 0).all() or shown[column].abs().min() >= 1000
-            digits = "%.3g" if column in (meanings or {}) else "%.5g" if column in QUANTITIES else "%.4g"
+            whole = (
+                (shown[column].dropna() % 1 == 0).all()
+                or (shown[column].abs().min() >= 100
+                and shown[column].abs().max() >= 1000)
+            )
+            digits = "%.3g" if column in (meanings or {}) else "%.4g"
+            digits = "%,.1f" if shown[column].abs().max() >= 1000 and shown[column].abs().min() >= 1 else digits
             config[column] = st.column_config.NumberColumn(title, format="%,.0f" if whole else digits)
         else:
             config[column] = st.column_config.TextColumn("Flags" if column == "flags" else title)

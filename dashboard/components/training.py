@@ -88,7 +88,7 @@ def training_result(dataset: Dataset, result: dict[str, Any]) -> None:
         if "candidates" in traces:
             st.markdown("**The candidates, on specimens left out**")
             listed = [
-                (name.capitalize(), quantity(model.output).result(mae, digits=2), f"{100 * weight:.0f} %")
+                (name[0].upper() + name[1:], quantity(model.output).result(mae, digits=2), f"{100 * weight:.0f} %")
                 for name, mae, weight in traces["candidates"]
             ]
             st.dataframe(

@@ -129,5 +129,4 @@ wanted = settings_of(
 )
 if found := jobs.run("symbolic", "Search", dataset, work.training_request(wanted, "specimen"), growing):
     results(dataset, found)
-else:
-    next_steps("resilient_modulus", "data")
+next_steps("resilient_modulus", "data")

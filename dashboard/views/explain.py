@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.explain.garson import FORMS, garson
-from core.explain.shapley import shap_values
+from core.explain.shapley import page_values
 from core.models.model import Model
 from core.models.network import Network
 from core.quantities import quantity
@@ -22,7 +22,7 @@ def pick_input(where: Any, label: str, names: list[str], index: int = 0) -> str:
 
 
 def overall(model: Model, us: bool) -> None:
-    found = kept("explained", model.digest, lambda: shap_values(model))
+    found = kept("explained", model.digest, lambda: page_values(model))
     ranked = list(found.importance.sort_values(ascending=False).index)
     st.markdown(
         f"Across its tests, **{literal(quantity(ranked[0]).label.lower())}** moves this model's answer the most."
@@ -85,4 +85,4 @@ lazy_tabs(
     },
 )
 models.provenance(model)
-next_steps("what_if", "batch")
+next_steps("what_if", "batch", "pavement")

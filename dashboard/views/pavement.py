@@ -42,7 +42,8 @@ def rut_depth() -> None:
         )
         return
     live("pavement live", lambda: figures.scene(found, us), moves, (state(section), us))
-    st.warning("\n".join(f"- {literal(line)}" for line in (*CAVEATS, *found.flags)), icon=":material/warning:")
+    st.warning(literal(" ".join(CAVEATS)), icon=":material/warning:")
+    st.markdown("\n".join(f"- {literal(line)}" for line in found.flags))
     for column, layer in zip(st.columns(2) * len(found.layers), found.layers, strict=False):
         with column:
             show(f"{layer.name}: stresses against the tests", figures.stress_reach(layer, us))
@@ -86,7 +87,7 @@ def thickness() -> None:
         figures.rut_against_thickness(search, section, layer, us),
         "A gap is a section that fails in shear or does not converge.",
     )
-    if best := search.with_subgrade_check or search.thickness:
+    if best := search.with_subgrade_check:
         sized = section.with_layer(section.index(layer), thickness_mm=best)
         st.caption(literal(" ".join([reporting.subgrade_check(analysed(sized, "sized")), *CAVEATS])))
         if st.button(f"Use {figures.THICKNESS.text(best, us)}", type="primary"):

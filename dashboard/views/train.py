@@ -17,7 +17,7 @@ from core.report import training_figures as figures
 from core.workspace import work
 from dashboard.components import datasets, jobs
 from dashboard.components.live import show
-from dashboard.components.page import downloads, header, lazy_tabs, literal
+from dashboard.components.page import downloads, header, lazy_tabs, literal, next_steps
 from dashboard.components.training import named, target_and_inputs, training_result
 
 TITLES = {name: method.title for name, method in METHODS.items() if method.general}
@@ -114,3 +114,4 @@ lazy_tabs(
         "The papers' studies": lambda: studies(*arguments),
     },
 )
+next_steps("models", "data")

@@ -88,10 +88,8 @@ def measured(us: bool) -> None:
         "triaxial parameters", dataset.digest, lambda: tests.parameters(dataset.require([q.AXIAL_STRAIN], "This page"))
     )
     hint = "A failure line means something only for specimens of one soil at one density."
-    only = (
-        st.multiselect("Specimens", found[q.SPECIMEN], found[q.SPECIMEN][:5], placeholder="All", help=hint)
-        or found[q.SPECIMEN]
-    )
+    first = tests.one_series(dataset.usable)
+    only = st.multiselect("Specimens", found[q.SPECIMEN], first, placeholder="All", help=hint) or found[q.SPECIMEN]
     shown = [name for name in CURVES if name in dataset.numeric]
     for column, name in zip(st.columns(len(shown)), shown, strict=True):
         rows = dataset.require([q.AXIAL_STRAIN, name], "The plot")

@@ -42,7 +42,7 @@ def test_sliders_alternatives_and_a_file_that_the_command_takes(page, address):
 
 def test_the_report_opens_with_no_network_and_draws_its_charts(page, address, tmp_path):
     visit(page, f"{address}/pavement?task=Thickness")
-    expect(page.get_by_text(f"is {core.thinnest(RURAL, 'Base').thickness:.0f} mm")).to_be_visible()
+    expect(page.get_by_text(f"is {core.thinnest(RURAL, 'Base').with_subgrade_check:.0f} mm")).to_be_visible()
     with page.expect_download() as download:
         press(page, "Report (HTML")
     page.set_content(download.value.path().read_text(encoding="utf-8"))

@@ -107,11 +107,13 @@ def test_a_backup_restores_everything_elsewhere_and_twice_changes_nothing(home):
     ana.exclude(key, [SILT.frame["specimen"].iloc[0]])
     name = ana.add_model(work.model_in(work.run_here(ana, SILT, QUICK, print)), "First").name
     ana.rename_model(name, "Renamed")
+    ana.remember(alternatives=[{"name": "Thin"}])
     mine = laptop.add_model(core.load_model("limestone-uiuc"), "Mine")
     for _ in range(2):
         counts, problems = backup.restore(laptop, File("a.zip", backup.pack(ana)))
         assert (counts, problems) == ({"models": 1, "datasets": 1, "results": 1}, [])
         assert {n: m.title for n, m in laptop.models().items()} == {name: "Renamed", mine.name: "Mine"}
+        assert laptop.settings()["alternatives"] == [{"name": "Thin"}]
         (restored,) = laptop.own_datasets()
         pd.testing.assert_frame_equal(laptop.dataset(restored).usable, ana.dataset(key).usable)
     assert work.job_for(laptop, SILT, QUICK).result() == work.job_for(ana, SILT, QUICK).result()
