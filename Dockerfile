@@ -2,7 +2,7 @@ FROM python:3.11-slim
 
 # Point this at an index of PyTorch's CPU builds. The default Linux build brings several GB of CUDA libraries.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
-ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 MALLOC_ARENA_MAX=2 RUTLAB_HOME=/data PORT=8501
+ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 RUTLAB_HOME=/data PORT=8501
 
 WORKDIR /app
 COPY requirements.txt .

@@ -10,12 +10,12 @@ if (root := str(Path(__file__).resolve().parent.parent)) not in sys.path:
     sys.path.insert(0, root)
 
 from core.errors import InputError
+from dashboard import process
 from dashboard.components import visitor
 from dashboard.components.page import error
-from dashboard.hardening import harden
 from dashboard.navigation import navigation
 
-harden()
+process.prepare()
 st.set_page_config(page_icon="🛣️", layout="wide")
 try:
     page = navigation()

@@ -22,11 +22,12 @@ def serve(
     options = [f"--server.address={host}", f"--browser.serverAddress={host}"]
     if host in hosting.LOCAL_HOSTS:
         options += [f"--server.allowedHosts={name}" for name in hosting.LOCAL_HOSTS]
+        options += ["--server.disconnectedSessionTTL=600"]
     else:
         hosting.keep_sweeping()
     allowed = limits.Limits() if host in hosting.LOCAL_HOSTS else limits.hosted()
     options += [f"--server.maxUploadSize={math.ceil(allowed.upload_mb)}"]
     options += [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not browser)
-    import_module("dashboard.hardening").stay_offline()
+    import_module("dashboard.process").stay_offline()
     script = str(resources.files("dashboard") / "app.py")
     import_module("streamlit.web.cli").main(["run", script, *options], prog_name="rutlab serve")

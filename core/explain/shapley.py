@@ -41,7 +41,7 @@ def page_values(model: Model, cases: Columns | None = None) -> Explanation:
     """As `shap_values`, in the time that a page has: with many inputs, against fewer cases and orderings."""
     if len(model.names) <= LIVE_INPUTS:
         return shap_values(model, cases)
-    sample = model.sample()
+    sample = pd.DataFrame(model.sample())
     return _explained(model, sample.sample(min(40, len(sample)), random_state=0) if cases is None else cases, 16, 0)
 
 

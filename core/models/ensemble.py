@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from core.arrays import Array, Columns, in_blocks
 from core.models.features import Feature, Inputs, Spline
-from core.models.members import Networks, Process, Trees, closeness
+from core.models.members import Networks, Process, Trees, closeness, softplus
 from core.models.parts import Matrix, Part, require
 from core.models.predictor import Predictor
 
@@ -73,7 +73,10 @@ class Ensemble(Predictor):
         if self.spline is None:
             return self.scale.back(controls[..., 0])
         if self.rising:
-            controls = np.logaddexp.accumulate(_SHARPNESS * controls, axis=-1) / _SHARPNESS
+            controls = np.moveaxis(controls, -1, 0).copy()
+            for k in range(1, len(controls)):
+                controls[k] = controls[k - 1] + softplus(controls[k] - controls[k - 1], 1 / _SHARPNESS)
+            controls = np.moveaxis(controls, 0, -1)
         return self.scale.back(
             np.einsum("...k,...k->...", controls, self.spline.basis(np.asarray(columns[self.spline.along])))
         )

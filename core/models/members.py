@@ -16,7 +16,7 @@ _JOINTS = np.linspace(-1.5, 1.5, RAMPS + 1)[1:-1]
 
 def softplus(x: Array, width: float) -> Array:
     """max(x, 0), rounded over `width`."""
-    return np.maximum(x, 0) + width * np.log1p(np.exp(-np.abs(x) / width))
+    return np.maximum(x, 0) + width * np.log1p(np.exp(np.maximum(np.abs(x) * (-1 / width), -700)))  # underflow is slow
 
 
 def ramps(directed: Array) -> Array:

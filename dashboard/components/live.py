@@ -1,6 +1,7 @@
 """The one component for sliders and charts. `core.report.live` says how a scene follows a drag."""
 
 import math
+import threading
 from collections.abc import Callable, MutableMapping
 from functools import cache
 from importlib import resources
@@ -14,6 +15,18 @@ from core.report.live import at_row, chart, packed
 from core.report.style import Figure
 from core.soil.index import made_possible
 from dashboard.components.page import kept
+
+_building = threading.Lock()
+
+
+def _in_turn(build: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """Scenes built at once fight for the interpreter, and all finish late. Nobody waits long behind a slow one."""
+    turn = _building.acquire(timeout=1.5)
+    try:
+        return packed(build())
+    finally:
+        if turn:
+            _building.release()
 
 
 @cache
@@ -47,7 +60,7 @@ def live(
                 pushed = made_possible(now | {name: np.array(value)}, name)
                 values.update({other: float(x) for other, x in pushed.items() if other == name or x != now[other]})
 
-    scene = kept(f"{key} scene", version, lambda: packed(build()))
+    scene = kept(f"{key} scene", version, lambda: _in_turn(build))
     mount, plotly = _component()
     data = scene | {"plotly": plotly, "seen": st.session_state.get(f"{key} seen", 0), "id": key}
     mount(key=key, data=data, on_move_change=moved)

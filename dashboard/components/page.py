@@ -93,10 +93,8 @@ def table(frame: pd.DataFrame, name: str, us: bool = False, meanings: dict[str, 
             title = f"{column.capitalize()} ({q.shown_unit(us)})" if q.unit else column.capitalize()
         if numeric:
             shown[column] = q.shown(shown[column].to_numpy(), us)
-            whole = (
-                (shown[column].dropna() % 1 == 0).all()
-                or (shown[column].abs().min() >= 100
-                and shown[column].abs().max() >= 1000)
+            whole = (shown[column].dropna() % 1 == 0).all() or (
+                shown[column].abs().min() >= 100 and shown[column].abs().max() >= 1000
             )
             digits = "%.3g" if column in (meanings or {}) else "%.4g"
             digits = "%,.1f" if shown[column].abs().max() >= 1000 and shown[column].abs().min() >= 1 else digits

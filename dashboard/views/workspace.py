@@ -1,5 +1,7 @@
 """Workspace: what is kept, a backup of it, and deleting it."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.workspace import backup
@@ -21,7 +23,7 @@ with take:
 with bring:
     st.subheader("Restore", anchor=False)
     if given := upload("A downloaded workspace is added to what is here", "backup", formats="A zip file from Rutlab"):
-        counts, problems = kept("restored", given.id, lambda: backup.restore(space, given.files[0]))
+        counts, problems = kept("restored", given.id, partial(backup.restore, space, given.files[0]))
         st.success(
             f"Restored. Datasets: {counts['datasets']}. Models: {counts['models']}. Results: {counts['results']}."
         )
