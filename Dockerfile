@@ -20,5 +20,5 @@ USER rutlab
 WORKDIR /home/rutlab
 VOLUME /data
 EXPOSE 8501
-HEALTHCHECK --start-period=20s CMD python -c "import os, urllib.request as u; u.urlopen('http://127.0.0.1:%s/_stcore/health' % os.environ['PORT'], timeout=5)"
+HEALTHCHECK --start-period=20s CMD python -c "import os, urllib.request as u; u.urlopen('http://127.0.0.1:' + os.environ['PORT'] + os.path.join('/', os.environ.get('STREAMLIT_SERVER_BASE_URL_PATH', ''), '_stcore/health'), timeout=5)"
 CMD ["sh", "-c", "exec rutlab serve --host 0.0.0.0 --port \"$PORT\" --no-browser"]

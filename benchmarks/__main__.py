@@ -1,0 +1,130 @@
+"""Every page, command and main Python call, on a usual input and on one ten times the size: `python -m benchmarks`.
+
+The inputs are made up here, and nothing in Rutlab was tuned to them. Name `python`, `commands` or `pages` for one part.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import core
+from benchmarks.sliders import WATCH, drag
+from benchmarks.timing import command, seconds
+from core.pavement.section import example_sections, to_toml
+from core.workspace.store import Workspace
+from dashboard.navigation import PAGES
+from tests.browser.harness import LAPTOP, chromium, server, settle, visit
+
+SECTION = next(iter(example_sections().values()))
+USUAL = {"specimens": 30, "cases": 10_000, "points": 100}
+# From the click until the script has ended and the frame that follows it is drawn.
+TIMED_CLICK = """(element) => new Promise((done) => {
+    const start = performance.now(), app = document.querySelector("[data-testid=stApp]");
+    let ran = false, last = start;
+    const watch = new MutationObserver(() => (ran ||= app.dataset.testScriptState !== "notRunning"));
+    watch.observe(app, { attributes: true });
+    const busy = () => !ran || app.dataset.testScriptState !== "notRunning"
+        || document.querySelector(".rl-live[aria-busy=true], [data-testid=stSkeleton]");
+    const poll = () => {
+        const now = performance.now();
+        if (busy() && now - start < 30000) last = null;
+        else last ??= now;
+        if (last && now - last > 200) { watch.disconnect(); done(last - start); } else requestAnimationFrame(poll);
+    };
+    element.click();
+    poll();
+})"""
+
+
+def inputs(folder, scale):
+    """Lab tests of 500 readings each, cases to predict, and points in a road."""
+    generator, count = np.random.default_rng(scale), {name: scale * size for name, size in USUAL.items()}
+    s3, sd = (generator.uniform(*ends, (count["specimens"], 1)).round() for ends in ((20, 140), (60, 400)))
+    cycles = np.unique(np.r_[np.arange(1, 20), np.linspace(20, 50_000, 481).round()])
+    strain = 0.002 * sd**1.1 * s3**-0.4 * cycles ** (0.04 + sd / 5000) * generator.lognormal(0, 0.1, s3.shape)
+    columns = {"specimen": np.char.add("S", np.arange(len(s3)).astype(str))[:, None], "cycles": cycles}
+    columns |= {"confining_pressure_kpa": s3, "deviator_stress_kpa": sd}
+    columns |= {"permanent_strain_pct": (strain * generator.normal(1, 0.001, strain.shape)).round(5)}
+    tables = {
+        "tests": {name: np.broadcast_to(x, strain.shape).ravel() for name, x in columns.items()},
+        "cases": {i.name: generator.uniform(i.low, i.high, count["cases"]) for i in core.load_model("limestone").inputs},
+        "points": {name: generator.uniform(0, 900, count["points"]) for name in ("x_mm", "y_mm", "z_mm")},
+    }
+    for name, table in tables.items():
+        pd.DataFrame(table).to_csv(folder / f"{name}.csv", index=False, float_format="%.6g")
+    (folder / "road.toml").write_text(to_toml(SECTION), encoding="utf-8")
+
+
+def python(folder):
+    tests, model = core.read(folder / "tests.csv"), core.load_model("limestone")
+    cases, points = pd.read_csv(folder / "cases.csv"), pd.read_csv(folder / "points.csv")
+    calls = {
+        "read": lambda: core.read(folder / "tests.csv"),
+        "predict": lambda: core.predict(model, cases),
+        "shap_values": lambda: core.shap_values(model, cases[: len(cases) // 100]),
+        "fit": lambda: core.fit(tests),
+        "forecast": lambda: core.forecast(tests, 1e6),
+        "train": lambda: core.train(tests),
+        "response": lambda: core.response(SECTION, points),
+        "rut_depth": lambda: core.rut_depth(SECTION),
+        "thinnest": lambda: core.thinnest(SECTION, "Base"),
+    }
+    return {f"core.{name}": seconds(call, 1) for name, call in calls.items()}
+
+
+def commands(folder):
+    tests, road = folder / "tests.csv", folder / "road.toml"
+    lines = [
+        ["--help"],
+        ["models"],
+        ["predict", "limestone", folder / "cases.csv"],
+        ["explain", "limestone"],
+        ["read", tests],
+        ["fit", tests],
+        ["forecast", tests, "--cycles", 1_000_000],
+        ["train", tests, "--out", folder / "model.json"],
+        ["evaluate", tests, "--folds", 5],
+        ["response", road, folder / "points.csv"],
+        ["design", road],
+    ]
+    return {f"rutlab {line[0]}": command(*line)[0] for line in lines}
+
+
+def pages(folder):
+    """Each page opens in a new tab of a warm server. Then each of its tabs, the units and a slider are used."""
+    space, found = Workspace(folder / "home"), {}
+    space.remember(dataset=space.add_dataset(core.read(folder / "tests.csv")))
+    every = [(title, name.replace("_", "-")) for group in PAGES.values() for name, title, _ in group]
+    every[0] = every[0][0], ""
+    with chromium() as browser, server(home=space.root) as address:
+        page = browser.new_page(viewport=LAPTOP)
+        for _, path in every:
+            visit(page, f"{address}/{path}")
+        for title, path in every:
+            start = time.perf_counter()
+            page.goto(f"{address}/{path}")
+            settle(page, pause=0)
+            found[title] = time.perf_counter() - start
+            settle(page)
+            if (slider := page.locator("input[type=range]").first).count():
+                page.evaluate(WATCH)
+                slider.scroll_into_view_if_needed()
+                found[f"{title}: slider"] = drag(page, slider, 0.3, 0.6)[1] / 1000
+            for control in [*page.get_by_role("radio", name="US", exact=True).all(), *page.get_by_role("tab").all()[1:]]:
+                found[f"{title}: {control.inner_text()}"] = control.evaluate(TIMED_CLICK) / 1000
+    return found
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        folders = {"usual": Path(scratch, "1"), "ten times": Path(scratch, "10")}
+        for place in folders.values():
+            place.mkdir()
+            inputs(place, int(place.name))
+        for part in sys.argv[1:] or ["python", "commands", "pages"]:
+            clock = {"python": python, "commands": commands, "pages": pages}[part]
+            print(pd.DataFrame({size: clock(place) for size, place in folders.items()}).round(2).to_string(), flush=True)

@@ -1,0 +1,45 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import core
+from core.pavement.section import example_sections, to_toml
+from core.soil.laws import LAWS
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.S)
+
+
+@pytest.fixture
+def files(write, tmp_path, monkeypatch):
+    write(core.example("silt").labelled(), "tests.csv")
+    write("confining_pressure_kpa,ssr,gravel_sand_ratio,cycles\n100,0.5,1.6,10000\n", "cases.csv")
+    write("x_mm,y_mm,z_mm\n0,0,100\n", "points.csv")
+    write(to_toml(next(iter(example_sections().values()))), "road.toml")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("line", blocks("commands.md", "sh")[0].splitlines())
+def test_each_command_prints_a_table(line, files, rutlab):
+    assert len(rutlab(*shlex.split(line)[1:]))
+
+
+def test_the_python_example(files):
+    exec(blocks("commands.md", "python")[0], names := {})
+    assert names["answer"].lower < names["answer"].prediction < names["answer"].upper
+
+
+def test_the_section_example(write):
+    assert core.load_section(write(blocks("formats.md", "toml")[0], "s.toml")).names == ["Asphalt", "Layer 2"]
+
+
+def test_every_law_and_model_is_listed_and_every_link_leads_somewhere():
+    pages = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+    assert [name for name in [*LAWS, *core.built_in_models()] if f"`{name}`" not in "".join(pages.values())] == []
+    links = [path.parent / to for path, text in pages.items() for to in re.findall(r"\]\((?!http)([^)#]+)", text)]
+    assert [link for link in links if not link.exists()] == []
