@@ -5,7 +5,6 @@ The inputs are made up here, and nothing in Rutlab was tuned to them. Name `pyth
 
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -21,23 +20,19 @@ from tests.browser.harness import LAPTOP, chromium, server, settle, visit
 
 SECTION = next(iter(example_sections().values()))
 USUAL = {"specimens": 30, "cases": 10_000, "points": 100}
-# From the click until the script has ended and the frame that follows it is drawn.
-TIMED_CLICK = """(element) => new Promise((done) => {
-    const start = performance.now(), app = document.querySelector("[data-testid=stApp]");
-    let ran = false, last = start;
-    const watch = new MutationObserver(() => (ran ||= app.dataset.testScriptState !== "notRunning"));
-    watch.observe(app, { attributes: true });
-    const busy = () => !ran || app.dataset.testScriptState !== "notRunning"
-        || document.querySelector(".rl-live[aria-busy=true], [data-testid=stSkeleton]");
-    const poll = () => {
-        const now = performance.now();
-        if (busy() && now - start < 30000) last = null;
-        else last ??= now;
-        if (last && now - last > 200) { watch.disconnect(); done(last - start); } else requestAnimationFrame(poll);
-    };
-    element.click();
-    poll();
-})"""
+# A page is done at its last change of content, once the script has ended and all has been still for half a second.
+CLOCK = """window.changed = 0;
+new MutationObserver((changes) => {
+    // Inside a table's canvas is its unseen copy for screen readers, which is written after a delay.
+    if (changes.some(({ target }) => !target.closest?.("canvas"))) window.changed = performance.now();
+}).observe(document, { subtree: true, childList: true });
+addEventListener("click", (event) => (window.clicked = event.timeStamp), true);"""
+
+
+def finished(page, since="0"):
+    settle(page)
+    page.wait_for_function("performance.now() - changed > 500")
+    return page.evaluate(f"changed - {since}") / 1000
 
 
 def inputs(folder, scale):
@@ -51,7 +46,9 @@ def inputs(folder, scale):
     columns |= {"permanent_strain_pct": (strain * generator.normal(1, 0.001, strain.shape)).round(5)}
     tables = {
         "tests": {name: np.broadcast_to(x, strain.shape).ravel() for name, x in columns.items()},
-        "cases": {i.name: generator.uniform(i.low, i.high, count["cases"]) for i in core.load_model("limestone").inputs},
+        "cases": {
+            i.name: generator.uniform(i.low, i.high, count["cases"]) for i in core.load_model("limestone").inputs
+        },
         "points": {name: generator.uniform(0, 900, count["points"]) for name in ("x_mm", "y_mm", "z_mm")},
     }
     for name, table in tables.items():
@@ -95,27 +92,29 @@ def commands(folder):
 
 
 def pages(folder):
-    """Each page opens in a new tab of a warm server. Then each of its tabs, the units and a slider are used."""
+    """Each page is loaded afresh from a warm server. Then each of its tabs, the units and a slider are used."""
     space, found = Workspace(folder / "home"), {}
     space.remember(dataset=space.add_dataset(core.read(folder / "tests.csv")))
     every = [(title, name.replace("_", "-")) for group in PAGES.values() for name, title, _ in group]
     every[0] = every[0][0], ""
     with chromium() as browser, server(home=space.root) as address:
         page = browser.new_page(viewport=LAPTOP)
+        page.add_init_script(CLOCK)
         for _, path in every:
             visit(page, f"{address}/{path}")
         for title, path in every:
-            start = time.perf_counter()
             page.goto(f"{address}/{path}")
-            settle(page, pause=0)
-            found[title] = time.perf_counter() - start
-            settle(page)
+            found[title] = finished(page)
             if (slider := page.locator("input[type=range]").first).count():
                 page.evaluate(WATCH)
                 slider.scroll_into_view_if_needed()
                 found[f"{title}: slider"] = drag(page, slider, 0.3, 0.6)[1] / 1000
-            for control in [*page.get_by_role("radio", name="US", exact=True).all(), *page.get_by_role("tab").all()[1:]]:
-                found[f"{title}: {control.inner_text()}"] = control.evaluate(TIMED_CLICK) / 1000
+            for control in [
+                *page.get_by_role("radio", name="US", exact=True).all(),
+                *page.get_by_role("tab").all()[1:],
+            ]:
+                control.click()
+                found[f"{title}: {control.inner_text()}"] = finished(page, "clicked")
     return found
 
 
@@ -127,4 +126,6 @@ if __name__ == "__main__":
             inputs(place, int(place.name))
         for part in sys.argv[1:] or ["python", "commands", "pages"]:
             clock = {"python": python, "commands": commands, "pages": pages}[part]
-            print(pd.DataFrame({size: clock(place) for size, place in folders.items()}).round(2).to_string(), flush=True)
+            print(
+                pd.DataFrame({size: clock(place) for size, place in folders.items()}).round(2).to_string(), flush=True
+            )

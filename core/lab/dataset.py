@@ -1,7 +1,7 @@
 """A tidy table with its origin."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -54,6 +54,9 @@ class Dataset:
     @property
     def numeric(self) -> list[str]:
         return [name for name in self.frame.select_dtypes("number") if name not in LABELS]
+
+    def only(self, specimen: str) -> "Dataset":
+        return replace(self, frame=self.usable[self.usable[SPECIMEN] == specimen], excluded=())
 
     def labelled(self) -> pd.DataFrame:
         """The table to write to a file."""

@@ -114,25 +114,20 @@ def at_points(frame: pd.DataFrame, target: str) -> pd.DataFrame:
 
 def parameters(frame: pd.DataFrame) -> pd.DataFrame:
     """For each specimen, whichever of its peak, friction angle, E50, Poisson's ratio and dilatancy angle can be had."""
-    found = []
-    for rows in curve_rows(frame):
-        test = frame.iloc[rows]
-        row = {q.SPECIMEN: test[q.SPECIMEN].iloc[0], q.MATERIAL: test[q.MATERIAL].iloc[0] if q.MATERIAL in test else ""}
-        row |= {q.VOID_RATIO: test[q.VOID_RATIO].iloc[0]} if q.VOID_RATIO in test else {}
-        if q.DEVIATOR in test and len(known := test.dropna(subset=q.DEVIATOR)) > 2 and known[q.DEVIATOR].max() > 0:
-            axial, deviator = known[q.AXIAL_STRAIN].to_numpy(), known[q.DEVIATOR].to_numpy()
-            row[q.CONFINING] = known[q.CONFINING].iloc[deviator.argmax()] if q.CONFINING in test else np.nan
-            row |= {
-                q.PEAK: deviator.max(),
-                q.FRICTION: triaxial.friction_angle(deviator.max(), row[q.CONFINING]).item(),
-            }
-            row[q.E50] = triaxial.secant_modulus(axial, deviator).item()
-        if q.VOLUMETRIC_STRAIN in test and len(known := test.dropna(subset=q.VOLUMETRIC_STRAIN)) > 2:
-            axial, volumetric = known[q.AXIAL_STRAIN].to_numpy(), known[q.VOLUMETRIC_STRAIN].to_numpy()
-            row[q.POISSON] = triaxial.poisson_ratio(axial, volumetric).item()
-            row[q.DILATANCY] = triaxial.dilatancy_angle(axial, volumetric).item()
+    readings = frame.reindex(columns=[q.AXIAL_STRAIN, q.DEVIATOR, q.VOLUMETRIC_STRAIN, q.CONFINING]).to_numpy(float)
+    tests, found = curve_rows(frame), []
+    for rows in tests:
+        (axial, deviator, volumetric, confining), row = readings[rows].T, dict[str, float]()
+        if (known := np.isfinite(deviator)).sum() > 2 and (peak := np.nanmax(deviator)) > 0:
+            pressure = confining[np.nanargmax(deviator)]
+            row |= {q.CONFINING: pressure, q.PEAK: peak, q.FRICTION: triaxial.friction_angle(peak, pressure).item()}
+            row[q.E50] = triaxial.secant_modulus(axial[known], deviator[known]).item()
+        if (known := np.isfinite(volumetric)).sum() > 2:
+            row[q.POISSON] = triaxial.poisson_ratio(axial[known], volumetric[known]).item()
+            row[q.DILATANCY] = triaxial.dilatancy_angle(axial[known], volumetric[known]).item()
         found.append(row)
-    return without_blank_labels(pd.DataFrame(found))
+    starts = frame.iloc[[rows[0] for rows in tests]].filter([q.SPECIMEN, q.MATERIAL, q.VOID_RATIO])
+    return without_blank_labels(starts.reset_index(drop=True).join(pd.DataFrame(found)))
 
 
 def one_series(frame: pd.DataFrame) -> list[str]:

@@ -11,25 +11,33 @@ from core.lab.curves import curve_rows
 from core.learning.diagnostics import Fit
 from core.learning.forecast import Forecast
 from core.quantities import CYCLES, GAINED_STRAIN, SPECIMEN, STRAIN, Quantity, number, quantity
-from core.report.data_figures import MOST_CURVES, envelope
+from core.report.data_figures import envelope
 from core.report.live import Slider, Varying, chart, live_scene, output, sweep_rows
-from core.report.style import BLUE, GREY, PALETTE, RAISES, Figure, axis, band, figure, line, points, round_up
+from core.report.style import BLUE, GREY, PALETTE, RAISES, Figure, axis, band, figure, line, plain, points, round_up
 
+FITTED_CURVES = 40
 LIMIT = Quantity("strain_limit_pct", "Strain limit", "", "%", quantity(STRAIN).units, 0, 100, True)
 
 
 def fitted_curves(fit: Fit, frame: pd.DataFrame) -> tuple[Figure, Figure]:
     """The readings under the law's curves, and the residuals. `frame` is the table that was fitted."""
-    rows, traces, residuals = frame.iloc[fit.rows], [], []
-    groups = curve_rows(rows)
-    for i, at in enumerate(groups[:MOST_CURVES]):
-        x, color, name = rows[CYCLES].to_numpy()[at], PALETTE[i % len(PALETTE)], rows[SPECIMEN].iloc[at[0]]
-        bins = max(20, 150 // len(groups))
-        traces.append(
-            points(*envelope(x, (fit.fitted + fit.residuals)[at], bins), name, color if len(groups) > 1 else GREY, 4)
-        )
-        traces.append(line(*envelope(x, fit.fitted[at], bins), fit.law.title, color))
-        residuals.append(points(*envelope(x, fit.residuals[at], bins), name, color, 4))
+    rows, traces, residuals = frame.iloc[fit.rows], list[dict[str, Any]](), list[dict[str, Any]]()
+    groups, x, names = curve_rows(rows), rows[CYCLES].to_numpy(), rows[SPECIMEN].to_numpy()
+    groups = groups[:: -(-len(groups) // FITTED_CURVES)]
+
+    def joined(y: Array, members: Sequence[Array]) -> tuple[Array, Array, list[str]]:
+        """Curves of one colour share a trace, with gaps between them, since each trace costs the browser time."""
+        parts = [np.c_[envelope(x[at], y[at], max(10, 150 // len(groups))), [np.nan] * 2] for at in members]
+        labels = [plain(names[at[0]]) for at, part in zip(members, parts, strict=True) for _ in part.T]
+        at, value = np.hstack(parts)
+        return at, value, labels
+
+    for i, color in enumerate(PALETTE[: len(groups)]):
+        members = groups[i :: len(PALETTE)]
+        for into, y in ((traces, fit.fitted + fit.residuals), (residuals, fit.residuals)):
+            at, value, labels = joined(y, members)
+            into.append(points(at, value, "Readings", color if len(groups) > 1 else GREY, 4, hovertext=labels))
+        traces.append(line(*joined(fit.fitted, members)[:2], fit.law.title, color))
     cycles, strain = axis(quantity(CYCLES).title(), log=True), quantity(GAINED_STRAIN if fit.law.from_first else STRAIN)
     return figure(traces, cycles, axis(strain.title())), figure(
         residuals, cycles, axis("Reading less law (%)", zeroline=True)

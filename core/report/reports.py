@@ -38,7 +38,7 @@ def model_card(model: Model) -> Part:
 def what_if_report(
     layers: Mapping[str, Scenario], pins: Mapping[str, Scenario], models: Sequence[Model], us: bool, log: bool
 ) -> Document:
-    every = {**layers, **pins}
+    every = {**pins, **layers}
     parts = [
         Part(
             "Predictions",

@@ -67,7 +67,7 @@ class Slider {
   show(value) {
     this.value = value;
     const { factor, log, unit } = this.spec;
-    const text = log ? value.toLocaleString("en-US") : String(tidy(value * factor, 5));
+    const text = log ? value.toLocaleString("en-US") : String(tidy(value * factor, 4));
     this.range.value = this.start + this.step * this.nearest(value);
     this.range.setAttribute("aria-valuetext", `${text} ${unit}`.trim());
     if (!this.typing) this.number.value = text;

@@ -1,7 +1,10 @@
 """Fit laws: calibrated laws, shakedown and a forecast."""
 
+from functools import partial
+
 import streamlit as st
 
+from core.errors import InputError
 from core.lab.curves import curves
 from core.lab.dataset import Dataset
 from core.lab.summary import shakedown
@@ -43,17 +46,21 @@ def laws(dataset: Dataset, across: bool) -> None:
             relative = st.toggle(
                 "Fit relative errors", help="Least squares on the logarithm: small strains count as much as large."
             )
-    version = dataset.digest, pooled, relative
-    with st.spinner("Fitting"):
-        found = kept(
-            f"fits {across}", version, lambda: fitting.fit(dataset, [law.name for law in usable], pooled, relative)
-        )
-    ranking = found.ranking()
     first, second = st.columns(2)
-    subjects = list(dict.fromkeys((fit.labels[SPECIMEN], fit.labels[STAGE]) for fit in found.fits))
-    subject = first.selectbox(
-        "Material" if across else "Specimen", subjects, format_func=lambda s: s[0] + f", stage {s[1]}" * bool(s[1])
-    )
+    fits_of = partial(fitting.fit, laws=[law.name for law in usable], pooled=pooled, relative=relative)
+    scope, specimen = dataset, None
+    if not across:  # one specimen answers at once, however many there are
+        specimen = first.selectbox("Specimen", dataset.usable[SPECIMEN].unique())
+        scope = dataset if st.session_state.get("rank all") else dataset.only(specimen)
+    with st.spinner("Fitting"):
+        found = kept(f"fits {across}", (scope.digest, pooled, relative), lambda: fits_of(scope))
+    subjects = dict.fromkeys((fit.labels[SPECIMEN], fit.labels[STAGE]) for fit in found.fits)
+    listed = [subject for subject in subjects if across or subject[0] == specimen]
+    if not listed:
+        raise InputError(f"{specimen} has too few readings for any law.")
+    subject = listed[0]
+    if across or len(listed) > 1:
+        subject = first.selectbox("Material" if across else "Stage", listed, format_func=lambda s: s[not across])
     own = {fit.law.name: fit for fit in found.fits if (fit.labels[SPECIMEN], fit.labels[STAGE]) == subject}
     fit = own[
         second.selectbox(
@@ -61,24 +68,27 @@ def laws(dataset: Dataset, across: bool) -> None:
         )
     ]
     fit_summary(fit)
-    rows = dataset.require([*fit.law.inputs, STRAIN], "The plot")
+    rows = scope.require([*fit.law.inputs, STRAIN], "The plot")
     if across:
         rows = dict(fitting.by_material(rows, pooled))[subject[0]]
     charts = dict(zip(("Readings and law", "Residuals"), fit_figures.fitted_curves(fit, rows), strict=True))
     for column, (title, picture) in zip(st.columns(2), charts.items(), strict=True):
         with column:
-            show(title, picture)
+            many = across and rows[SPECIMEN].nunique() > fit_figures.FITTED_CURVES
+            show(title, picture, "An even sample of the curves. The fit uses them all." * many)
     if across:
         title = f"{dataset.name if subject[0] == fitting.ALL else subject[0]}, {fit.law.title}"
         models.save_form("law", title, lambda: law_model(dataset, fit.law, subject[0], relative))
     st.subheader("Which law predicts best", anchor=False)
     st.caption(
-        "Each law is fitted to the first tenth of each test, and judged on the rest. These are medians over all fits."
+        "Each law is fitted to the first tenth of each test, and judged on the rest. Several fits give their median."
     )
-    st.dataframe(fit_figures.ranking_table(ranking, TITLES), hide_index=True, alt="Laws by late-cycle error")
+    if not across:
+        st.toggle("Rank over every specimen, not only this one", key="rank all")
+    st.dataframe(fit_figures.ranking_table(found.ranking(), TITLES), hide_index=True, alt="Laws by late-cycle error")
     notes(found.notes)
-    download_later("coefficients", found.table, "Coefficients as")
-    report("laws", lambda: laws_report(dataset, found, fit, charts))
+    download_later("coefficients", lambda: fits_of(dataset).table(), "Coefficients as")
+    report("laws", lambda: laws_report(dataset, fits_of(dataset), fit, charts))
 
 
 def ranges(dataset: Dataset) -> None:

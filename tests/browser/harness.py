@@ -55,10 +55,10 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
-def settle(page, pause=120):
+def settle(page):
     """Wait until the script has run and every chart is drawn."""
     for _ in range(2):
-        page.wait_for_timeout(pause)
+        page.wait_for_timeout(120)
         page.wait_for_function(_QUIET)
 
 
