@@ -12,14 +12,17 @@ from core.arrays import Array
 from core.errors import InputError
 from core.units import unit_named
 
-_EXPONENT = r"(?:[eE][-+]?\d+)?"
-_PLAIN = rf"[-+]?(?:\d+\.?\d*|\.\d+){_EXPONENT}"
-_GROUPED = {",": r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?", ".": r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?"}
+_EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
+_PLAIN = rf"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+){_EXPONENT}"
+_GROUPED = {
+    ",": r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]*)?",
+    ".": r"[-+]?[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?:,[0-9]*)?",
+}
 _FITS = {
     ".": rf"(?:{_PLAIN}|{_GROUPED[',']})",
-    ",": rf"(?:[-+]?(?:\d+,?\d*|,\d+){_EXPONENT}|{_GROUPED['.']})",
+    ",": rf"(?:[-+]?(?:[0-9]+,?[0-9]*|,[0-9]+){_EXPONENT}|{_GROUPED['.']})",
 }
-_EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+_EITHER = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 _WITH_UNIT = re.compile(rf"([-+]?[.,]?\d[\d.,]*{_EXPONENT})\s*(.*)", re.DOTALL)
 
 

@@ -51,7 +51,11 @@ class Fit:
     @property
     def merit(self) -> tuple[bool, float, float]:
         """Sorts the best first: sound coefficients, then the error on late cycles."""
-        return bool(self.on_bound or self.confounded), np.nan_to_num(self.late_error_pct, nan=np.inf), self.rmse
+        return (
+            bool(self.on_bound or self.confounded),
+            round(np.nan_to_num(self.late_error_pct, nan=1e9), 3),
+            round(self.rmse, 7),
+        )
 
     @cached_property
     def checks(self) -> list[Check]:

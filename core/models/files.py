@@ -67,5 +67,7 @@ def load_model(name: str | Path) -> Model:
     if name in built_in_names():
         return _built_in(name)
     if not Path(name).exists():
+        if (typed := str(name).strip().lower()) in built_in_names():
+            return _built_in(typed)
         raise InputError(f"'{name}' is neither a model file nor a built-in model ({', '.join(built_in_names())}).")
     return from_json(File.at(name))

@@ -34,7 +34,7 @@ def fitted_curves(fit: Fit, frame: pd.DataFrame) -> tuple[Figure, Figure]:
 
     for i, color in enumerate(PALETTE[: len(groups)]):
         members = groups[i :: len(PALETTE)]
-        for into, y in ((traces, fit.fitted + fit.residuals), (residuals, fit.residuals)):
+        for into, y in ((traces, fit.fitted + fit.residuals), (residuals, fit.residuals.round(7))):
             at, value, labels = joined(y, members)
             into.append(points(at, value, "Readings", color if len(groups) > 1 else GREY, 4, hovertext=labels))
         traces.append(line(*joined(fit.fitted, members)[:2], fit.law.title, color))
@@ -50,7 +50,7 @@ def ranking_table(ranking: pd.DataFrame, titles: Mapping[str, str]) -> pd.DataFr
             "Law": ranking["law"].map(titles),
             "Late-cycle error (%)": ranking["late_error_pct"].round(1),
             "R²": ranking["r2"].round(4),
-            "RMSE": [number(value, 2) for value in ranking["rmse"]],
+            "RMSE": [number(value, 2) for value in ranking["rmse"].round(7)],
             "Passed every check": ranking["passed"].astype(str) + " of " + ranking["fits"].astype(str),
         }
     ).dropna(axis=1, how="all")

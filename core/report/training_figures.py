@@ -140,11 +140,11 @@ def catalogue(models: Sequence[Model]) -> pd.DataFrame:
         rows.append({
             "Model": model.title,
             "Predicts": quantity(model.output).label,
-            "From": ", ".join(item.quantity.short for item in model.inputs),
             "Data": f"{model.evidence.name}: {model.evidence.count:,} {model.evidence.kind} tests",
             "MAE, left out": quantity(model.output).result(own.mae, digits=2) if own else "–",
             "R², left out": r2_text(own.r2 if own else None),
             "R², shuffled rows": r2_text(shuffled.r2 if shuffled else None),
+            "From": ", ".join(item.quantity.short for item in model.inputs),
         })  # fmt: skip
     return pd.DataFrame(rows)
 

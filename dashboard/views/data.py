@@ -45,7 +45,7 @@ from dashboard.components.page import (
     table,
 )
 from dashboard.components.upload import Upload, confirm_columns, upload
-from dashboard.components.visitor import workspace
+from dashboard.components.visitor import retention, workspace
 
 
 def load(given: Upload) -> None:
@@ -163,6 +163,7 @@ if given := upload("Lab files, and any table of material properties", "data uplo
             load(given)
         except InputError as problem:
             error(problem)
+st.caption(retention())
 with st.container(horizontal=True, vertical_alignment="bottom"):
     key, dataset = datasets.choose()
     if not dataset.source:

@@ -121,3 +121,7 @@ def test_limits():
         archive.writestr("xl/worksheets/sheet1.xml", " " * 2**23)
     with pytest.raises(InputError, match="unpacks to more"):
         files.grids(files.File("a.xlsx", stream.getvalue(), small))
+
+
+def test_full_width_digits_are_digits(write):
+    assert read_cases(write("N,SSR\n１０,0.5\n20,０.７\n"), WANTED).frame.to_numpy().tolist() == [[10, 0.5], [20, 0.7]]
