@@ -48,3 +48,5 @@ if __name__ == "__main__":
             )
     entries = STUDIES["swarm"].entries(Settings(), 4) | {"auto": Settings(directions={"moisture_pct": 1, "sigma3": -1})}
     print(leaderboard(compare(core.example("silt"), entries, "specimen", None, Progress())).to_string())
+    for changes in ({}, {"activation": "logsig"}, {"scaling": False}):
+        print(f"ann {changes}: R² {core.evaluate(limestone, ['ann'], 'rows', **changes)['r2'][0]:.4f} on shuffled rows")

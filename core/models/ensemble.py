@@ -58,6 +58,14 @@ class Ensemble(Predictor):
             table = np.stack([np.broadcast_to(x, shape) for x in conditions.values()])
             fresh = np.r_[True, (table[:, 1:] != table[:, :-1]).any(axis=0)]
             controls = self.controls(dict(zip(conditions, table[:, fresh], strict=True)))[np.cumsum(fresh) - 1]
+        elif (
+            len(shape) == 2
+            and (across := [n for n, x in conditions.items() if x.shape == (1, shape[1])])
+            and all(x.shape[-1:] == (1,) for n, x in conditions.items() if n not in across)
+        ):  # so do those of a Shapley background
+            table, index = np.unique(np.vstack([conditions[n] for n in across]), axis=1, return_inverse=True)
+            controls = self.controls(conditions | dict(zip(across, table[:, None], strict=True)))
+            return np.broadcast_to(self.curve(controls, columns, index.ravel()), shape)
         else:
             controls = self.controls(conditions)
         return np.broadcast_to(self.curve(controls, columns), shape)
@@ -68,15 +76,20 @@ class Ensemble(Predictor):
             np.broadcast_arrays(*(w * m(inputs) for w, m in zip(self.weights, self.members, strict=True))), axis=0
         )
 
-    def curve(self, controls: Array, columns: Columns) -> Array:
-        """Each control of a rising curve is the one before it plus a softplus, which also keeps the other directions."""
-        if self.spline is None:
-            return self.scale.back(controls[..., 0])
-        if self.rising:
+    def curve(self, controls: Array, columns: Columns, index: Array | None = None) -> Array:
+        """Each control of a rising curve is the one before it plus a softplus, which also keeps the other directions.
+
+        `index` spreads distinct controls over the second axis.
+        """
+        if self.spline and self.rising:
             controls = np.moveaxis(controls, -1, 0).copy()
             for k in range(1, len(controls)):
                 controls[k] = controls[k - 1] + softplus(controls[k] - controls[k - 1], 1 / _SHARPNESS)
             controls = np.moveaxis(controls, 0, -1)
+        if index is not None and controls.ndim == 3 and controls.shape[1] > 1:
+            controls = controls[:, index]
+        if self.spline is None:
+            return self.scale.back(controls[..., 0])
         return self.scale.back(
             np.einsum("...k,...k->...", controls, self.spline.basis(np.asarray(columns[self.spline.along])))
         )

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 
 from core.errors import InputError
+from core.learning.deep.gru import through
 from core.learning.deep.specimens import LEAST, Specimens
 from core.learning.method import Progress
 
@@ -22,7 +23,7 @@ class Recurrent(nn.Module):
         self.gru, self.out = nn.GRU(inputs, hidden, layers), nn.Linear(hidden, outputs)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.out(self.gru(x)[0])
+        return self.out(through(self.gru, x))
 
 
 def _verdict(logits: Tensor, real: bool) -> Tensor:
