@@ -53,7 +53,7 @@ class Fit:
         """Sorts the best first: sound coefficients, then the error on late cycles."""
         return (
             bool(self.on_bound or self.confounded),
-            round(np.nan_to_num(self.late_error_pct, nan=1e9), 3),
+            round(np.nan_to_num(self.late_error_pct, nan=1e9, posinf=1e9), 3),
             round(self.rmse, 7),
         )
 
