@@ -85,7 +85,12 @@ def laws(dataset: Dataset, across: bool) -> None:
     )
     if not across:
         st.toggle("Rank over every specimen, not only this one", key="rank all")
-    st.dataframe(fit_figures.ranking_table(found.ranking(), TITLES), hide_index=True, alt="Laws by late-cycle error")
+    st.dataframe(
+        fit_figures.ranking_table(found.ranking(), TITLES),
+        hide_index=True,
+        placeholder="–",
+        alt="Laws by late-cycle error",
+    )
     notes(found.notes)
     download_later("coefficients", lambda: fits_of(dataset).table(), "Coefficients as")
     report("laws", lambda: laws_report(dataset, fits_of(dataset), fit, charts))
