@@ -53,3 +53,12 @@ def test_grey_grades_by_hand():
     """Scaled gaps are 0, 0, 0 and 1, 0, 1, so the coefficients are 1, 1, 1 and 1/3, 1, 1/3."""
     grades = grey_grades(pd.DataFrame({"same": [1, 2, 3], "opposite": [3, 2, 1]}), pd.Series([10, 20, 30]))
     assert grades.tolist() == pytest.approx([1, 5 / 9])
+
+
+@pytest.mark.parametrize("name", ["limestone", "silt", "karlsruhe-sand"])
+def test_a_background_that_repeats_its_conditions_gives_what_single_rows_do(name):
+    model = core.load_model(name)
+    for present in ([], *([one] for one in model.names)):
+        mixed = {n: x[:3, None] if n in present else x[None] for n, x in model.background.items()}
+        rows = dict(zip(mixed, (x.ravel() for x in np.broadcast_arrays(*mixed.values())), strict=True))
+        assert model.evaluate(mixed).ravel() == pytest.approx(model.evaluate(rows), rel=1e-7, abs=1e-9)
